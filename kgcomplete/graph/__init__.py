@@ -1,0 +1,1 @@
+"""The vocabulary, integer triple arrays and the records that later stages share."""
