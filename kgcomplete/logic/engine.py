@@ -1,0 +1,210 @@
+"""Semi-naive forward chaining, which closure, admission and proofs all run on.
+
+Each triple has a rank: the lowest, over its proofs, of the highest rank of a given premise.
+Inside the engine a triple need not be legal RDF; a chain may well pass through a literal.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+
+import numpy as np
+
+from kgcomplete.graph.arrays import Bools, Ints, batches, distinct, matches, run_starts
+from kgcomplete.graph.results import Step
+from kgcomplete.logic import limits
+from kgcomplete.logic.joins import Hop, Index, walk
+from kgcomplete.logic.ledger import ABSENT, Entries
+from kgcomplete.logic.packing import TripleKeys
+from kgcomplete.logic.program import Program
+from kgcomplete.logic.steps import inverse, oriented
+
+Vet = Callable[[Ints], Bools]
+"""Says which of the types that domains and ranges give may be added."""
+
+
+class Engine:
+    """A set of ranked triples that is kept closed as triples are added."""
+
+    def __init__(self, program: Program, *expected: Ints) -> None:
+        """The `expected` arrays are all the triples that will be given, to size keys and limit."""
+        self._program = program
+        predicates = [np.flatnonzero(np.bincount(triples[:, 1])) for triples in expected]
+        relations = distinct(np.concatenate([program.relations, [program.type], *predicates]))
+        self.keys = TripleKeys(relations, len(program.vocabulary))
+        self._is_transitive = np.isin(relations, program.transitive)
+        self.facts = Index(self.keys, np.isin(relations, list(program.chains_by_relation)))
+        # The triples of transitive relations that transitivity did not give. Joining these alone
+        # to the rest closes a path or a clique in quadratic time, not cubic.
+        self._links = Index(self.keys, self._is_transitive)
+        self._limit = limits.entailment_limit(sum(map(len, expected)))
+        self._room = self._limit + sum(map(len, expected))
+        self._log: list[Entries] = []
+
+    def fork(self) -> "Engine":
+        """An engine that starts from this one's triples and leaves them alone."""
+        return copy(self)
+
+    def entries(self, triples: Ints, ranks: Ints | int = 0) -> Entries:
+        """Triples as the engine holds them."""
+        keys = self.keys.encode(*triples.T)
+        return Entries.merge([Entries(keys, np.broadcast_to(ranks, keys.shape))])
+
+    def assume(self, closed: Entries) -> None:
+        """Add triples whose consequences are known to be there or among them."""
+        self.facts = self.facts.plus(closed)
+        self._link(closed)
+        self._room -= len(closed.keys)
+
+    def extend(self, given: Entries, vet: Vet | None = None) -> list[Entries]:
+        """Add triples and all that follows. Returns the additions, each after its premises."""
+        self._log = []
+        while len(given.keys):
+            done = len(self._log)
+            self._saturate(given)
+            given = Entries.merge(self._types_by_domain(self._log[done:]))
+            if vet and len(given.keys):
+                given = given.take(vet(self.keys.decode(given.keys)))
+        return self._log
+
+    def _saturate(self, given: Entries) -> None:
+        """Apply every rule but domain and range until nothing is new."""
+        old = self.facts
+        direct, by_transitivity = self._add([given]), Entries.merge([])
+        while len(direct.keys) or len(by_transitivity.keys):
+            direct = self._lift(direct)
+            links = self._link(direct)
+            fresh = Entries.merge([direct, self._lift(by_transitivity)])
+            current = self.facts
+            by_transitivity = self._add(self._transitive_joins(links, fresh, current))
+            chained = self._add(self._chain_joins(fresh, old, current))
+            direct = Entries.merge([chained, self._add(self._renamed(links, fresh, current))])
+            old = current
+
+    def _add(self, parts: Iterable[Entries]) -> Entries:
+        """Record the triples that are new or now rank lower, and return them."""
+        added = []
+        for part in parts:
+            part = Entries.merge([part])
+            known = self.facts.forward.get(part.keys)
+            better = part.take(part.values < known)
+            if len(better.keys):
+                self._room -= int((known == ABSENT).sum())
+                if self._room < 0:
+                    raise self._refusal(
+                        int(np.bincount(self.keys.predicates(better.keys)).argmax())
+                    )
+                self.facts = self.facts.plus(better)
+                added.append(better)
+        self._log += added
+        return added[0] if len(added) == 1 else Entries.merge(added)
+
+    def _refusal(self, relation: int) -> Exception:
+        return limits.closure_too_large(self._limit, self._program.vocabulary[relation])
+
+    def _link(self, triples: Entries) -> Entries:
+        links = triples.take(self._is_transitive[self.keys.groups(triples.keys)])
+        self._links = self._links.plus(links)
+        return links
+
+    def _lift(self, triples: Entries) -> Entries:
+        """The triples, and what the two hierarchies add. Each hierarchy is climbed in one step."""
+        parts = [triples]
+        unlifted = triples
+        while len(unlifted.keys):
+            parts.append(self._add(self._super_properties(unlifted)))
+            unlifted = self._add(self._super_classes(Entries.merge(self._types(parts[-2:]))))
+            parts.append(unlifted)
+            if 2 * self._program.type not in self._program.roles.nodes:
+                break
+        return Entries.merge(parts) if any(len(part.keys) for part in parts[1:]) else triples
+
+    def _types(self, parts: list[Entries]) -> list[Entries]:
+        return [part.between(*self.keys.bounds(self._program.type)) for part in parts]
+
+    def _super_properties(self, triples: Entries) -> Iterator[Entries]:
+        hierarchy, groups = self._program.roles, self.keys.groups(triples.keys)
+        starts = run_starts(groups)
+        counts = hierarchy.count_above(2 * self.keys.relations[groups[starts]])
+        for keys, ranks in _batches(
+            triples, np.repeat(counts - 1, np.diff([*starts, len(groups)]))
+        ):
+            rows, roles = hierarchy.above(2 * self.keys.predicates(keys))
+            subjects, objects = oriented(*self.keys.ends(keys[rows]), roles % 2 == 1)
+            yield Entries(self.keys.encode(subjects, roles // 2, objects), ranks[rows])
+
+    def _super_classes(self, types: Entries) -> Iterator[Entries]:
+        hierarchy, mask = self._program.classes, self.keys.span - 1
+        for keys, ranks in _batches(types, hierarchy.count_above(types.keys & mask) - 1):
+            rows, classes = hierarchy.above(keys & mask)
+            yield Entries(keys[rows] & ~mask | classes, ranks[rows])
+
+    def _types_by_domain(self, parts: list[Entries]) -> Iterator[Entries]:
+        """The types, not yet known, that domains and ranges give."""
+        roles, classes = self._program.domains.T
+        relations, group = roles // 2, self.keys.group_of(self._program.type)
+        counts = np.bincount(
+            self.keys.relations.searchsorted(relations), None, len(self._is_transitive)
+        )
+        for part in parts if len(roles) else ():
+            for keys, ranks in _batches(part, counts[self.keys.groups(part.keys)]):
+                rows, axioms = matches(relations, self.keys.predicates(keys))
+                members, _ = oriented(*self.keys.ends(keys[rows]), roles[axioms] % 2 == 1)
+                typed = Entries(self.keys.pack(group, members, classes[axioms]), ranks[rows])
+                typed = Entries.merge([typed.take(~self._program.vocabulary.is_literal(members))])
+                yield typed.take(typed.values < self.facts.forward.get(typed.keys))
+
+    def _transitive_joins(self, links: Entries, fresh: Entries, facts: Index) -> Iterator[Entries]:
+        for relation in self._relations_in(fresh, self._program.transitive):
+            step = Step(relation)
+            yield from self._join(relation, links, step, [Hop(facts, step)])
+            yield from self._join(relation, fresh, step, [Hop(self._links, inverse(step), True)])
+
+    def _chain_joins(self, fresh: Entries, old: Index, current: Index) -> Iterator[Entries]:
+        """Each path is found once: from the first of its triples that is fresh."""
+        uses = self._program.chains_by_relation
+        for relation in self._relations_in(fresh, uses):
+            for (head, body), position in uses[relation]:
+                hops = [Hop(old, inverse(step), True) for step in reversed(body[:position])]
+                hops += [Hop(current, step) for step in body[position + 1 :]]
+                yield from self._join(head, fresh, body[position], hops)
+
+    def _join(self, head: int, triples: Entries, step: Step, hops: list[Hop]) -> Iterator[Entries]:
+        low, high = self.keys.bounds(step.relation)
+        keys, ranks = triples.between(low, high)
+        pairs = Entries(keys - low, ranks)
+        if step.inverted:
+            pairs = Entries.merge([Entries(self.keys.swapped(pairs.keys), ranks)])
+        unfinished = 0
+        for batch, arrived in walk(pairs, hops) if len(keys) else ():
+            if arrived:
+                yield Entries(batch.keys + self.keys.bounds(head)[0], batch.values)
+            elif (unfinished := unfinished + len(batch.keys)) > self._limit:
+                raise self._refusal(head)
+
+    def _renamed(self, links: Entries, fresh: Entries, facts: Index) -> Iterator[Entries]:
+        """`sameAs` turned round, and triples with one end replaced by another of its names."""
+        if (same_as := self._program.same_as) is None:
+            return
+        bounds, step = self.keys.bounds(same_as), Step(same_as)
+        new_names = links.between(*bounds)
+        yield Entries(self.keys.swapped(new_names.keys), new_names.values)
+        for part in facts.forward.runs if len(new_names.keys) else [fresh]:
+            part = part.take(self.keys.predicates(part.keys) != same_as)
+            for side, shift in enumerate([self.keys.bits, 0]):
+                degrees = self._links.degrees(step, self.keys.ends(part.keys)[side])
+                for keys, ranks in _batches(part, degrees):
+                    names = self.keys.ends(keys)[side]
+                    rows, others, link_ranks = self._links.follow(step, names)
+                    renamed = keys[rows] + ((others - names[rows]) << shift)
+                    yield Entries(renamed, np.maximum(ranks[rows], link_ranks))
+
+    def _relations_in(self, triples: Entries, wanted: Iterable[int]) -> list[int]:
+        present = self.keys.predicates(triples.keys[run_starts(self.keys.groups(triples.keys))])
+        return sorted(set(present.tolist()).intersection(wanted))
+
+
+def _batches(triples: Entries, costs: Ints) -> Iterator[Entries]:
+    """The triples that cost anything, a bounded amount at a time."""
+    rows = np.flatnonzero(costs)
+    for part in batches(costs[rows], limits.BATCH) if len(rows) else ():
+        yield triples.take(rows[part])

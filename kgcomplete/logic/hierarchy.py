@@ -1,0 +1,87 @@
+"""A preorder on integers, which serves for both steps and classes."""
+
+from functools import cached_property
+
+import networkx as nx
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from kgcomplete.graph.arrays import Ints, distinct, find, spread
+from kgcomplete.logic import limits
+
+
+class Hierarchy:
+    """The reflexive, transitive order that (child, parent) edges give. Built on first use."""
+
+    def __init__(self, edges: Ints) -> None:
+        self._edges = edges
+        self.nodes = distinct(edges)
+
+    @cached_property
+    def condensed(self) -> nx.DiGraph:
+        """Each cycle as one node with its `members`; edges lead from child to parent."""
+        return nx.condensation(self._declared)
+
+    def implies(self, child: int, parent: int) -> bool:
+        """Whether `parent` is at or above `child`."""
+        return parent in self.above(np.array([child]))[1]
+
+    def path(self, child: int, parent: int) -> list[int]:
+        """A shortest way up along declared edges, both ends included."""
+        return nx.shortest_path(self._declared, child, parent)
+
+    def count_above(self, ids: Ints) -> Ints:
+        """How many ids are at or above each id."""
+        rows = find(self.nodes, ids)
+        return np.append(np.diff(self._reach.indptr), 1)[rows].astype(np.int64)
+
+    def above(self, ids: Ints) -> tuple[Ints, Ints]:
+        """Every pair of a position in `ids` and an id at or above the one there."""
+        rows = find(self.nodes, ids)
+        owner, position = spread(self._reach.indptr[rows].astype(np.int64), self.count_above(ids))
+        found, listed = ids[owner], rows[owner] >= 0
+        found[listed] = self.nodes[self._reach.indices[position[listed]]]
+        return owner, found
+
+    def all_above(self, ids: Ints) -> Ints:
+        """The sorted ids that are at or above any of these."""
+        rows = find(self.nodes, distinct(ids))
+        reached = np.zeros(len(self.nodes), dtype=bool)
+        reached[self._reach[rows[rows >= 0]].indices] = True
+        return distinct(np.concatenate([ids, self.nodes[reached]]))
+
+    def order(self, ids: Ints) -> csr_array:
+        """For sorted `ids`, the matrix whose entry [a, b] says that b is at or above a."""
+        pick = indicator(find(self.nodes, ids), len(self.nodes))
+        order = pick @ self._reach @ pick.T + eye_array(len(ids), dtype=bool, format="csr")
+        order.sort_indices()
+        return order
+
+    @cached_property
+    def _declared(self) -> nx.DiGraph:
+        return nx.from_edgelist(self._edges.tolist(), create_using=nx.DiGraph)
+
+    @cached_property
+    def _reach(self) -> csr_array:
+        """Row i holds the positions in `nodes` of all that is at or above `nodes[i]`."""
+        dag, size = self.condensed, len(self.nodes)
+        reached: dict[int, np.ndarray] = {}
+        pairs = 0
+        for group in reversed(list(nx.topological_sort(dag))):
+            members = np.searchsorted(self.nodes, list(dag.nodes[group]["members"]))
+            parts = [members.astype(np.int32), *(reached[parent] for parent in dag[group])]
+            reached[group] = distinct(np.concatenate(parts))
+            pairs += len(members) * len(reached[group])
+            if pairs > limits.MAX_HIERARCHY_PAIRS:
+                raise limits.hierarchy_too_large()
+        rows = [reached[dag.graph["mapping"][node]] for node in self.nodes.tolist()]
+        starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        columns = np.concatenate([np.empty(0, dtype=np.int32), *rows])
+        return csr_array((np.ones(pairs, dtype=bool), columns, starts), shape=(size, size))
+
+
+def indicator(columns: Ints, width: int) -> csr_array:
+    """A matrix with one entry in each row, at the given column; none where that is -1."""
+    rows = np.flatnonzero(columns >= 0)
+    entries = (np.ones(len(rows), dtype=bool), (rows, columns[rows]))
+    return csr_array(entries, shape=(len(columns), width))
