@@ -104,6 +104,15 @@ class Constraints:
         """The kind of constraint behind each slot."""
         return [self._all[number].kind for number in self._packing.groups(slots).tolist()]
 
+    def names(self, closed: Ints) -> Ints:
+        """For each term, the one that stands for all its `sameAs` names."""
+        names = np.arange(len(self._program.vocabulary))
+        if (same_as := self._program.same_as) is not None:
+            terms, _, others = closed[closed[:, 1] == same_as].T
+            is_name = ~self._program.vocabulary.is_literal(others)
+            np.minimum.at(names, terms[is_name], others[is_name])
+        return names
+
     def denials(self, names: Ints) -> Claims:
         """What the negative assertions claim."""
         rows = [(n, *pair) for n, constraint in enumerate(self._all) for pair in constraint.denied]
@@ -114,8 +123,7 @@ class Constraints:
     def claims(self, triples: Ints, names: Ints | None, *, implied: bool) -> Iterator[Claims]:
         """The triples' claims in batches, each triple's within one.
 
-        `names` maps each term to the one that stands for all its `sameAs` names. With `implied`,
-        a triple also claims what the hierarchies, domains and ranges make of it.
+        With `implied`, a triple also claims what the hierarchies, domains and ranges make of it.
         """
         by_role, by_class = self._implied_tables if implied else self._direct_tables
         typing = self._typing_roles if implied else np.array([2 * self._program.type])
@@ -155,11 +163,8 @@ class Constraints:
     @cached_property
     def _typing_roles(self) -> Ints:
         """`rdf:type` and the roles below it."""
-        roles, typing = self._program.roles, 2 * self._program.type
-        nodes = distinct(np.append(roles.nodes, typing))
-        if typing not in roles.nodes:
-            return np.array([typing])
-        return nodes[roles.order(nodes)[:, [int(nodes.searchsorted(typing))]].nonzero()[0]]
+        typing = 2 * self._program.type
+        return distinct(np.append(self._program.roles.strictly_below(typing), typing))
 
     @cached_property
     def _direct_tables(self) -> tuple[_Table, _Table]:

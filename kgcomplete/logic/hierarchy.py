@@ -24,7 +24,15 @@ class Hierarchy:
 
     def implies(self, child: int, parent: int) -> bool:
         """Whether `parent` is at or above `child`."""
-        return parent in self.above(np.array([child]))[1]
+        if child not in self._positions or parent not in self._positions:
+            return child == parent
+        row, reach = self._positions[child], self._reach
+        return self._positions[parent] in reach.indices[reach.indptr[row] : reach.indptr[row + 1]]
+
+    def strictly_below(self, parent: int) -> Ints:
+        """The sorted other ids that have `parent` above them."""
+        below = nx.ancestors(self._declared, parent) if parent in self._positions else ()
+        return np.array(sorted(below), dtype=np.int64)
 
     def path(self, child: int, parent: int) -> list[int]:
         """A shortest way up along declared edges, both ends included."""
@@ -56,6 +64,10 @@ class Hierarchy:
         order = pick @ self._reach @ pick.T + eye_array(len(ids), dtype=bool, format="csr")
         order.sort_indices()
         return order
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {node: position for position, node in enumerate(self.nodes.tolist())}
 
     @cached_property
     def _declared(self) -> nx.DiGraph:

@@ -1,20 +1,28 @@
 """A graph's axioms, and everything that can be asked of them."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
 from scipy.sparse import csr_array
 
-from kgcomplete.graph.arrays import Bools, Ints, distinct
+from kgcomplete.graph.arrays import Bools, Floats, Ints, distinct
+from kgcomplete.graph.results import Findings, Origin, Rule
 from kgcomplete.graph.source import Graph
+from kgcomplete.logic.admission import admit
 from kgcomplete.logic.axioms import Axioms
 from kgcomplete.logic.claims import Constraints
-from kgcomplete.logic.closure import Closure, close
+from kgcomplete.logic.closure import Closure, Derivation, close
 from kgcomplete.logic.dag import RuleDag
+from kgcomplete.logic.guard import Guard, among
 from kgcomplete.logic.parsing import parse_axioms
 from kgcomplete.logic.program import Program
+from kgcomplete.logic.proofs import Proof, Prover, Reason
+from kgcomplete.logic.rule_checks import RuleChecks
 from kgcomplete.logic.schema import Schema
 from kgcomplete.logic.statements import Statements
 from kgcomplete.logic.steps import both_roles
+from kgcomplete.logic.violations import Violation, find_violations
 
 
 class Ontology:
@@ -63,6 +71,51 @@ class Ontology:
     def close(self, triples: Ints) -> Closure:
         """The triples and all their consequences about individuals."""
         return close(self._program, self._constraints, self._schema, triples)
+
+    def violations(self, closed: Ints) -> list[Violation]:
+        """The constraints that a closed graph breaks, by kind."""
+        return find_violations(self._constraints, closed)
+
+    def guard(self, closed: Ints) -> Guard:
+        """An index of a closed graph, to test batch after batch of candidates against."""
+        return Guard(self._constraints, closed)
+
+    def breaks(self, closed: Ints, candidates: Ints) -> Bools:
+        """`Guard.breaks` for a single batch."""
+        return self.guard(closed).breaks(candidates)
+
+    def admit(self, closed: Ints, predictions: Ints, confidence: Floats) -> Findings:
+        """The predictions that add no violation, taken best first, and their new consequences.
+
+        Each has the confidence of the weakest premise of its best proof. The surest come first.
+        """
+        predicted = Findings.of(predictions, Origin.PREDICTED, confidence)
+        return admit(self._program, self._constraints, self._schema, closed, predicted)
+
+    def prove(self, stated: Ints, triple: Sequence[int] | Ints) -> Proof | None:
+        """How the triple follows from the stated ones, or None if it is not in their closure."""
+        row = np.array([triple], dtype=np.int64)
+        subject, predicate, target = row[0].tolist()
+        if row.min() < 0 or row.max() >= len(self._statements.vocabulary):
+            return None
+        if among(stated, row)[0]:
+            return Proof((subject, predicate, target), Reason.STATED)
+        if not len(self._program.relations) or not self._schema.is_derivable(row)[0]:
+            return None
+        derivation = Derivation(self._program, self._constraints, stated)
+        return Prover(self._program, derivation).prove((subject, predicate, target))
+
+    def entails_rule(self, rule: Rule) -> bool:
+        """Whether the DAG gives the rule, alone or with one declared chain or transitivity."""
+        return self._rule_checks.entails(rule)
+
+    def contradicts_rule(self, rule: Rule) -> bool:
+        """Whether a one-step rule would turn each fact of its body into a violation."""
+        return self._rule_checks.contradicts(rule)
+
+    @cached_property
+    def _rule_checks(self) -> RuleChecks:
+        return RuleChecks(self._program, self.dag, self._constraints)
 
     @cached_property
     def _program(self) -> Program:
