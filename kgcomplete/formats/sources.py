@@ -1,0 +1,149 @@
+"""Giving each source to the reader of its format."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from kgcomplete.errors import UsageError
+from kgcomplete.formats.files import File, graph_files, load
+from kgcomplete.formats.grid import read_grid
+from kgcomplete.formats.guesses import find_guesses
+from kgcomplete.formats.json_reader import shallow_json
+from kgcomplete.formats.memory import read_objects
+from kgcomplete.formats.options import ReadOptions
+from kgcomplete.formats.rdf_reader import RdfReader
+from kgcomplete.formats.rdf_terms import is_iri
+from kgcomplete.formats.rule_axioms import axioms_of
+from kgcomplete.formats.rule_reader import (
+    read_rule_json,
+    read_rule_lines,
+    read_rule_table,
+    rule_header,
+)
+from kgcomplete.formats.rule_text import NamedRule
+from kgcomplete.formats.statements import Statements
+from kgcomplete.formats.syntaxes import (
+    INPUT_FORMATS,
+    TABLE_FORMATS,
+    canonical,
+    format_of_name,
+    format_of_text,
+)
+from kgcomplete.formats.table_reader import read_table
+from kgcomplete.graph.source import DEFAULT_BASE
+
+if TYPE_CHECKING:
+    import rdflib
+
+Source: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Iterable[tuple[Any, ...]]"
+
+_RULE_LINE = re.compile(r"\)\s*<=")
+
+
+class SourceReader:
+    """Reads sources of facts, or of rules, and keeps what there is to say about them."""
+
+    def __init__(
+        self,
+        options: ReadOptions,
+        term_of: Callable[[str], str],
+        *,
+        rules: bool = False,
+        keep_guesses: bool = False,
+    ) -> None:
+        if options.format and canonical(options.format) not in (*INPUT_FORMATS, "json"):
+            choices = ", ".join(INPUT_FORMATS)
+            raise UsageError(f"unknown format '{options.format}': use one of {choices}")
+        if not (is_iri(options.base) and is_iri(options.base + "a:a")):
+            raise UsageError(
+                f"the base '{options.base}' must be an IRI such as http://example.org/"
+            )
+        self._options, self._term_of = options, term_of
+        self._wants_rules, self._keep_guesses = rules, keep_guesses
+        self.files: list[Path] = []
+        self.notes: list[str] = []
+
+    def read(self, sources: Iterable[Source]) -> Iterator[Statements]:
+        """The statements of each file or in-memory graph, less earlier guesses."""
+        seen = set()
+        for source in sources:
+            if not isinstance(source, str | os.PathLike):
+                statements = read_objects(source, self._options.base, self._term_of)
+                yield self._finish(File("the graph in memory", b""), statements)
+                continue
+            path = Path(source)
+            is_folder = os.path.isdir(source) and str(source) != "-"  # noqa: PTH112 (never raises)
+            for member in graph_files(path, self.notes) if is_folder else [path]:
+                if (real := os.path.realpath(member)) not in seen:  # twice would double its blanks
+                    seen.add(real)
+                    self.files += [member] if str(member) != "-" else []
+                    file = load(member)
+                    yield self._finish(file, self.parse(file, member))
+
+    def parse(self, file: File, path: Path) -> Statements:
+        """The statements of one file."""
+        format, base = self._format(file, path), self._options.base
+        if format is None or format in TABLE_FORMATS:
+            return self._parse_lines(file, format)
+        location = base if base != DEFAULT_BASE else Path(os.path.abspath(path)).as_uri()  # noqa: PTH100
+        if format in ("rdf", "owx"):
+            from kgcomplete.formats.xml_reader import read_xml
+
+            return read_xml(file, location, base)
+        if format not in ("json", "jsonld"):
+            return RdfReader(file, file.data, format, location, base).read()
+        if self._wants_rules and (rules := read_rule_json(file)) is not None:
+            return self._as_axioms(rules)
+        return RdfReader(file, shallow_json(file), "jsonld", location, base).read()
+
+    def _format(self, file: File, path: Path) -> str | None:
+        named = canonical(self._options.format or format_of_name(path.name))
+        if named in INPUT_FORMATS and named != "rdf":
+            return named
+        # Extensions such as .owl and .txt say little about what is inside.
+        seen = format_of_text(file.start())
+        if seen == "trig" and _QUAD_LINE.search(file.start()):
+            return "nq"
+        return seen or {"rdf": "ttl", "json": "json"}.get(named)
+
+    def _parse_lines(self, file: File, format: str | None) -> Statements:
+        lines = file.lines()
+        first = next((line for line in map(str.strip, lines) if line and line[0] != "#"), "")
+        if self._wants_rules and (
+            _RULE_LINE.search(first) or (not re.search("[\t,;]", first) and not format)
+        ):
+            return self._as_axioms(read_rule_lines(file, lines))
+        grid = read_grid(file, lines, format)
+        header = rule_header(grid)
+        if header is None:
+            return read_table(file, grid, self._options, self._term_of)
+        if self._wants_rules:
+            return self._as_axioms(read_rule_table(file, grid, header))
+        file.note("left out, as it holds mined rules and no facts; --rules makes them axioms")
+        return Statements.of([])
+
+    def _as_axioms(self, rules: list[NamedRule]) -> Statements:
+        term_of = self._term_of
+        return Statements.of(
+            axioms_of(
+                NamedRule(term_of(head), [(term_of(name), back) for name, back in body], kind)
+                for head, body, kind in rules
+            )
+        )
+
+    def _finish(self, file: File, statements: Statements) -> Statements:
+        is_guess, is_markup = find_guesses(statements)
+        if self._wants_rules and len(is_markup) and is_markup.all():
+            raise file.error("its rules are only suggestions; write it with mine-rules --assert")
+        if is_guess.any() and not self._keep_guesses:
+            file.note(f"left out {is_guess.sum():,} earlier prediction(s), which are not facts")
+            is_markup = is_markup | is_guess
+        if is_markup.any():
+            statements.quads = statements.quads[~is_markup]
+        self.notes += dict.fromkeys(file.notes)
+        return statements
+
+
+_QUAD_LINE = re.compile(r'^[<_]\S+ <\S+> (".*"\S*|[<_]\S+) [<_]\S+ ?\.\s*$', re.MULTILINE)

@@ -1,0 +1,116 @@
+"""From the cells of a table to facts."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from kgcomplete.formats.cells import cell_of, literal_of
+from kgcomplete.formats.files import File, excerpt
+from kgcomplete.formats.grid import Grid
+from kgcomplete.formats.headers import Layout, find_layout, headings
+from kgcomplete.formats.options import ReadOptions
+from kgcomplete.formats.statements import Statements, in_default_graph, used_terms
+from kgcomplete.graph.arrays import Bools, Ints
+
+FINDING_COLUMNS = ("subject", "predicate", "object", "confidence", "origin")
+_ROLES = FINDING_COLUMNS[:3]
+_NUMBER = re.compile(r"[01]([.,]\d+)?")
+
+
+def read_table(
+    file: File, grid: Grid, options: ReadOptions, term_of: Callable[[str], str]
+) -> Statements:
+    """The facts of a table, with `term_of` giving the term for each name."""
+    rows, cells, layout = fact_rows(file, grid, options)
+    texts = grid.texts
+    is_name = np.zeros(len(texts), dtype=bool)
+    is_name[cells[:, :2]] = True  # a literal can only be an object
+    terms = [""] * len(texts)
+    spellings: dict[str, str] = {}
+    padded = []
+    for cell in used_terms(cells, len(texts)).tolist():
+        text = texts[cell]
+        term = terms[cell] = (text[0] == '"' and not is_name[cell] and literal_of(text)) or term_of(
+            text
+        )
+        if term[1:-1] != options.base + text and cell_of(term, options.base) != text:
+            spellings[term] = min(text, spellings.get(term, text))
+        if text != text.strip():
+            padded.append(text)
+    if padded:
+        example = excerpt(padded[0])
+        file.note(f"{len(padded)} name(s) start or end with a space and keep it: '{example}'")
+    statements = Statements(terms, in_default_graph(cells), spellings=spellings)
+    statements.guessed = _guessed(grid, layout)[rows]
+    for subject, predicate, object_ in cells[~statements.guessed][:1]:
+        statements.first_fact = (texts[subject], texts[predicate], texts[object_])
+    return statements
+
+
+def fact_rows(file: File, grid: Grid, options: ReadOptions) -> tuple[Ints, Ints, Layout]:
+    """The rows that hold facts, their three cells, and the layout that says so."""
+    filled = grid.filled()
+    layout = find_layout(file, grid, filled, options)
+    cells = np.column_stack([grid.column(position) for position in layout.columns])
+    is_fact = (filled > 0) & ~_repeats_header(grid, cells, layout)
+    if layout.header is not None:
+        is_fact[: layout.header] = False
+    for row in np.flatnonzero(is_fact & (filled == 1)).tolist():
+        is_fact[row] = not grid.row(row)[0].startswith("#")
+    if layout.header is None and (filled >= 3).any():
+        titles = np.flatnonzero(is_fact[: np.argmax(is_fact & (filled > 1))])
+        if len(titles):
+            file.note(f"took '{excerpt(max(grid.row(titles[0])))}' for a title, not a fact")
+            is_fact[titles] = False
+    rows = np.flatnonzero(is_fact)
+    cells = cells[rows]
+    for place, role in np.argwhere(cells == 0)[:1]:
+        advice = "a fact has three cells, parted by tabs, commas or semicolons"
+        raise file.error(f"the row has no {_ROLES[role]}; {advice}", grid.line(rows[place]))
+    if options.columns is None:
+        _check_extra_cells(file, grid, filled, rows, layout)
+    return rows, cells, layout
+
+
+def _repeats_header(grid: Grid, cells: Ints, layout: Layout) -> Bools:
+    """Files that were joined or sorted have a header among their rows."""
+    if layout.header is not None:
+        return np.asarray((cells == cells[layout.header]).all(axis=1))
+    return _is(grid, 0, "subject") & _is(grid, 4, "origin")
+
+
+def _is(grid: Grid, column: int, text: str) -> Bools:
+    return np.asarray(grid.column(column) == (grid.texts.index(text) if text in grid.texts else -1))
+
+
+def _guessed(grid: Grid, layout: Layout) -> Bools:
+    """The rows that our own output marks as predicted, even if its header was cut off."""
+    names = headings(grid.row(layout.header)) if layout.header is not None else []
+    if "origin" in names:
+        return _is(grid, names.index("origin"), "predicted")
+    guessed = _is(grid, 4, "predicted")
+    confidences = grid.column(3)[guessed]
+    guessed[guessed] = [bool(_NUMBER.fullmatch(grid.texts[cell])) for cell in confidences]
+    return guessed
+
+
+def _check_extra_cells(file: File, grid: Grid, filled: Ints, rows: Ints, layout: Layout) -> None:
+    """Cells that no heading accounts for may be a name split at its comma."""
+    if layout.header is not None:
+        width = len(grid.row(layout.header))
+    else:
+        width = int(filled[rows].min()) if len(rows) else 3
+    wider = rows[filled[rows] > width]
+    if len(wider) and grid.delimiter != "\t":
+        cause = f"the row has {filled[wider[0]]} cells where others have {width}"
+        advice = f"quote names that hold '{grid.delimiter}', or choose three with --columns"
+        raise file.error(f"{cause}; {advice}", grid.line(wider[0]))
+    is_ours = (
+        width == len(FINDING_COLUMNS) and grid.row(rows[0])[4:] in _ORIGINS if len(rows) else True
+    )
+    if (len(wider) or (layout.header is None and width > 3)) and not is_ours:
+        file.note("some rows have extra cells, which are left out; --columns chooses others")
+
+
+_ORIGINS = (["stated"], ["entailed"], ["predicted"])
