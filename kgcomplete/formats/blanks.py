@@ -5,7 +5,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-from kgcomplete.formats.statements import used_terms
+from kgcomplete.formats.statements import distinct_quads, used_terms
 from kgcomplete.graph.arrays import Ints, distinct, place_in_run
 
 Hashes = NDArray[np.uint64]
@@ -26,7 +26,7 @@ def blank_labels(terms: list[str], quads: Ints, blanks: Ints) -> list[str]:
     named = named[place[named] < 0]
     digests = b"".join(blake2b(terms[n].encode(), digest_size=8).digest() for n in named.tolist())
     colours[named] = np.frombuffer(digests, dtype="<u8")
-    quads = np.unique(quads, axis=0)
+    quads = distinct_quads(quads)
     rows, columns = np.nonzero(place[quads] >= 0)
     classes = 0
     for _ in range(_MAX_ROUNDS):

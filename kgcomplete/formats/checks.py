@@ -47,6 +47,18 @@ def untidy_iris(sources: Sequence[Statements]) -> list[str]:
     ]
 
 
+def local_iris(graph: Graph) -> list[str]:
+    """A warning if the output would show the paths of the user's machine."""
+    local = graph.vocabulary.starting_with("<file:///")
+    if not local:
+        return []
+    example = excerpt(graph.vocabulary[local[0]])
+    return [
+        f"{len(local):,} IRI(s) are paths, such as {example}; "
+        "if they are relative in the file, --base gives them another home"
+    ]
+
+
 def missing_imports(graph: Graph, files: Sequence[Path]) -> list[str]:
     """One warning for the imported ontologies that no file is, by IRI or by file name."""
     triples = np.concatenate([graph.triples, graph.rules])

@@ -57,18 +57,23 @@ class File:
         """The content as text, with line feeds for line ends."""
         import chardet
 
-        size = max(len(self.data), 1)
         encoding = chardet.detect(
-            self.data, max_bytes=size, include_encodings=_ENCODINGS, compat_names=False
+            self.data,
+            max_bytes=len(self.data) + 1,
+            include_encodings=_ENCODINGS,
+            no_match_encoding="utf-8",
+            compat_names=False,
         )["encoding"]
-        if encoding is None:
-            raise self.error("this is not a text file; save it as CSV, TSV or RDF")
-        if encoding == "cp1252" and not self.data.isascii():
+        if encoding == "cp1252":
             self.note("not UTF-8, so read as Windows-1252; if names look wrong, save it as UTF-8")
         try:
-            return io.TextIOWrapper(io.BytesIO(self.data), encoding).read()
+            text = io.TextIOWrapper(io.BytesIO(self.data), encoding or "utf-8").read()
         except UnicodeError as error:
-            raise self.error(f"not valid {encoding} text; save it as UTF-8") from error
+            raise self.error("not text in a known encoding; save it as UTF-8 CSV or RDF") from error
+        if (place := text.find("\0")) >= 0:
+            line = text.count("\n", 0, place) + 1
+            raise self.error("a NUL character is not text; save the file as UTF-8 CSV or RDF", line)
+        return text
 
     def lines(self) -> list[str]:
         """The lines of `text()`, without their ends."""

@@ -11,21 +11,19 @@ import numpy as np
 
 from kgcomplete.formats import limits
 from kgcomplete.formats.files import File
-from kgcomplete.formats.statements import Numbering
+from kgcomplete.formats.statements import Interner
 from kgcomplete.graph.arrays import Ints
 
 _SAMPLE_LINES = 50
 _SAMPLE_WIDTH = 1000
 _CELL_LINES = 100
 _ROWS_AT_ONCE = 500  # few enough that the garbage collector never gets to see them
-_ENCLOSED = re.compile(r'"(?:[^"]|"")*+"')
+ENCLOSED = re.compile(r'"(?:[^"]|"")*+"')
 _OPEN_QUOTE = re.compile(r'(?<![^\t])"(?:[^"\t]|"")*+(?![^\t])')
 # What a spreadsheet would compute, and what would look like such a cell after escaping.
 FORMULA = re.compile(r"(?![-+]\d+(\.\d+)?\Z)'*[-+=@\t\r]")
-# Where our own TSV starts a row, its quotes are those of literals.
-_OUR_ROW = re.compile(
-    r"subject\tpredicate\tobject\tconfidence\torigin$|.*\t[01]\.\d+\t(stated|entailed|predicted)$|body\thead\tinverse\t"
-)
+# In our own TSV, quotes are those of literals. A spreadsheet that saves it again drops the `.0`.
+_OUR_ROW = re.compile(r"\t([01]\.\d+\t(stated|entailed|predicted)|confidence\torigin)$")
 
 
 class Grid:
@@ -33,21 +31,21 @@ class Grid:
 
     def __init__(self, rows: Iterable[list[str]], delimiter: str = "\t") -> None:
         self.delimiter = delimiter
-        numbering = Numbering()
-        cells, widths = [numbering.of([""])], [1]
+        interner = Interner()
+        cells, widths = [interner.of([""])], [1]
         remaining = iter(rows)
         while batch := list(islice(remaining, _ROWS_AT_ONCE)):
             widths += map(len, batch)
-            cells.append(numbering.of(chain.from_iterable(batch)))
-        self.texts = numbering.texts()
+            cells.append(interner.of(chain.from_iterable(batch)))
+        self.texts = interner.texts()
         self._cells = np.concatenate(cells)
         self._edges = np.cumsum(widths)
 
     def respell(self, texts: Iterable[str]) -> None:
         """Give each of `texts` a new spelling. A cell of only white space becomes empty."""
-        numbering = Numbering()
-        self._cells = numbering.of(text if text.strip() else "" for text in texts)[self._cells]
-        self.texts = numbering.texts()
+        interner = Interner()
+        self._cells = interner.of(text if text.strip() else "" for text in texts)[self._cells]
+        self.texts = interner.texts()
 
     def filled(self) -> Ints:
         """How many cells of each row are not empty."""
@@ -86,7 +84,7 @@ def read_grid(file: File, lines: list[str], format: str | None) -> Grid:
         )
         return grid
     grid = Grid(map(str.split, lines, repeat("\t")))
-    if sample and _OUR_ROW.match(sample[0]):
+    if all(map(_OUR_ROW.search, sample)):
         return grid
     if any(text[:1] == '"' and _OPEN_QUOTE.match(text) for text in grid.texts):
         grid = Grid(_rows_with_long_cells(lines))
@@ -121,7 +119,7 @@ def _csv_rows(file: File, lines: list[str], delimiter: str) -> Iterator[list[str
 
 
 def _unquoted(text: str) -> str:
-    is_enclosed = text[:1] == '"' and _ENCLOSED.fullmatch(text)
+    is_enclosed = text[:1] == '"' and ENCLOSED.fullmatch(text)
     return text[1:-1].replace('""', '"') if is_enclosed else text
 
 

@@ -5,7 +5,7 @@ from itertools import repeat
 import numpy as np
 
 from kgcomplete.formats.own_terms import ACTIVITY, GENERATED_BY, KGC, NODES, kgc
-from kgcomplete.formats.statements import Numbering, Statements, renumbered
+from kgcomplete.formats.statements import Interner, Statements, renumbered
 from kgcomplete.graph.arrays import Bools, Ints
 from kgcomplete.graph.terms import TYPE, owl
 from kgcomplete.graph.triples import TripleSet
@@ -20,13 +20,13 @@ def find_guesses(statements: Statements) -> tuple[Bools, Bools]:
         return statements.guessed, nothing
     if kgc("confidence") not in statements.terms:
         return nothing, nothing
-    numbering = Numbering()
-    triples = renumbered(statements.quads, numbering.of(statements.terms))[:, :3]
+    interner = Interner()
+    triples = renumbered(statements.quads, interner.of(statements.terms))[:, :3]
     subjects, predicates, objects = triples.T
-    confidence, generated_by, activity, type_, *annotated = numbering.of(
+    confidence, generated_by, activity, type_, *annotated = interner.of(
         [kgc("confidence"), GENERATED_BY, ACTIVITY, TYPE, *_ANNOTATED]
     )
-    terms = numbering.texts()
+    terms = interner.texts()
 
     def value_of(predicate: int) -> Ints:
         values = np.full(len(terms), -1)

@@ -43,14 +43,14 @@ def find_layout(file: File, grid: Grid, filled: Ints, options: ReadOptions) -> L
     for row in rows if options.header is not False else ():
         names = headings(grid.row(row))
         found = _by_role(names)
-        if wanted and set(wanted) <= set(names) and not (columns and found):
-            return Layout([names.index(name) for name in wanted], row)
+        if wanted and set(wanted) <= set(names):
+            return Layout((columns and found) or [names.index(name) for name in wanted], row)
         if not found or (wanted and not columns):
             continue
-        if row == rows[0] or options.header:
-            is_named = wanted and set(wanted) <= set(names)
-            return Layout(found if is_named or not columns else columns, row)
-        if "origin" not in names and len(names[found[0]]) > 1:
+        has_words = len(names[found[0]]) > 1  # a lone `s p o` is more likely a fact
+        if options.header or (row == rows[0] and (has_words or len(rows) > 1)):
+            return Layout(columns or found, row)
+        if has_words and "origin" not in names:
             cause = "this looks like a header, but a row above it looks like a fact"
             raise file.error(f"{cause}; say which with --header or --no-header", grid.line(row))
     if wanted and not columns:

@@ -11,7 +11,7 @@ from kgcomplete.formats.cells import cell_of
 from kgcomplete.formats.files import excerpt
 from kgcomplete.formats.rdf_reader import tidy_term
 from kgcomplete.formats.rdf_terms import literal, literal_parts
-from kgcomplete.formats.statements import Numbering, Statements, renumbered
+from kgcomplete.formats.statements import Interner, Statements, renumbered
 from kgcomplete.graph.source import DEFAULT_GRAPH
 
 if TYPE_CHECKING:
@@ -43,10 +43,10 @@ def read_objects(source: Iterable[Any], base: str, term_of: Callable[[str], str]
             raise KgError(f"{excerpt(repr(row))} is not a fact: a part is empty or out of place")
         return found
 
-    numbering = Numbering()
-    numbering.of([""])
-    quads = numbering.of(chain.from_iterable(map(terms_of, source))).reshape(-1, 4)
-    statements.terms = numbering.texts()
+    interner = Interner()
+    interner.of([""])
+    quads = interner.of(chain.from_iterable(map(terms_of, source))).reshape(-1, 4)
+    statements.terms = interner.texts()
     statements.quads = renumbered(quads, np.r_[DEFAULT_GRAPH, 1 : len(statements.terms)])
     if hasattr(source, "namespaces"):  # rdflib binds dozens that nobody asked for
         text = "".join(statements.terms)

@@ -8,7 +8,13 @@ import numpy as np
 
 from kgcomplete.formats.blanks import blank_labels
 from kgcomplete.formats.rdf_terms import is_iri
-from kgcomplete.formats.statements import Numbering, Statements, renumbered, used_terms
+from kgcomplete.formats.statements import (
+    Interner,
+    Statements,
+    distinct_quads,
+    renumbered,
+    used_terms,
+)
 from kgcomplete.graph.arrays import Ints
 from kgcomplete.graph.source import DEFAULT_GRAPH, Graph
 from kgcomplete.graph.terms import TYPE
@@ -20,17 +26,17 @@ _PREFIX_NAME = re.compile(r"([A-Za-z]([\w.-]*[\w-])?)?", re.ASCII)
 
 def merge(facts: Sequence[Statements], rules: Sequence[Statements], base: str) -> Graph:
     """One graph, the same whatever the order of the sources and of their statements."""
-    numbering = Numbering()
-    numbering.of([TYPE])
+    interner = Interner()
+    interner.of([TYPE])
     parts = [np.empty((0, 4), dtype=np.int64)]
     for source, statements in enumerate([*facts, *rules]):
         used = used_terms(statements.quads, len(statements.terms))
         terms = map(statements.terms.__getitem__, used.tolist())
         numbers = np.zeros(len(statements.terms), dtype=np.int64)
-        numbers[used] = numbering.of([f"_{source}{t}" if t[0] == "_" else t for t in terms])
+        numbers[used] = interner.of([f"_{source}{t}" if t[0] == "_" else t for t in terms])
         parts.append(renumbered(statements.quads, numbers))
     quads = np.concatenate(parts)
-    vocabulary, ids = _sorted_vocabulary(numbering.texts(), quads)
+    vocabulary, ids = _sorted_vocabulary(interner.texts(), quads)
     stated, axioms = np.split(renumbered(quads, ids), [sum(len(s.quads) for s in facts)])
     triples = TripleSet(stated[:, :3])
     spellings = sorted((item for s in facts for item in s.spellings.items()), reverse=True)
@@ -38,7 +44,7 @@ def merge(facts: Sequence[Statements], rules: Sequence[Statements], base: str) -
         vocabulary,
         triples.to_array(),
         unique_triples(axioms[:, :3]),
-        np.unique(stated, axis=0) if (stated[:, 3] != DEFAULT_GRAPH).any() else parts[0],
+        distinct_quads(stated) if (stated[:, 3] != DEFAULT_GRAPH).any() else parts[0],
         merged_prefixes(facts),
         base,
         {term: text for term, text in spellings if vocabulary.id(term) >= 0},

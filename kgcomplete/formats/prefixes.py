@@ -5,12 +5,9 @@ from collections.abc import Mapping
 
 from kgcomplete.formats.rdf_terms import STANDARD_PREFIXES
 
-# The letters of XML names and of Turtle's local names, less a few that parsers disagree on.
-NAME_LETTERS = (
-    "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u0131\u0391-\u03a1\u03a3-\u03ce"
-    "\u0410-\u044f\u3041-\u3094\u30a1-\u30fa\u4e00-\u9fa5\uac00-\ud7a3"
-)
-_LOCAL_NAME = re.compile(rf"(?![-.])[{NAME_LETTERS}0-9%.-]*(?<!\.)")
+# Turtle's PN_CHARS_U, within the basic plane.
+_LETTERS = "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0370-\u037d\u037f-\u1fff\u3001-\ud7ff"
+_LOCAL_NAME = re.compile(rf"(?![-.])[{_LETTERS}0-9%.-]*(?<!\.)")
 
 
 def with_defaults(

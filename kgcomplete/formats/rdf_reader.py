@@ -14,7 +14,7 @@ import pyoxigraph as ox
 from kgcomplete.errors import KgError
 from kgcomplete.formats.files import File, excerpt
 from kgcomplete.formats.rdf_terms import SCHEME, literal, literal_parts, tidy_iri
-from kgcomplete.formats.statements import Numbering, Statements, renumbered
+from kgcomplete.formats.statements import Interner, Statements, renumbered
 from kgcomplete.graph.arrays import Ints, distinct
 from kgcomplete.graph.source import DEFAULT_GRAPH
 
@@ -88,7 +88,7 @@ class RdfReader:
     def _read_strictly(self) -> Statements:
         # Splitting N-Quads text is several times faster than asking each quad for its terms.
         parser = self._parser(io.BytesIO(self._data), lenient=False)
-        pieces, batches = Numbering(), [np.empty(0, dtype=np.int64)]
+        pieces, batches = Interner(), [np.empty(0, dtype=np.int64)]
         while text := ox.serialize(islice(parser, _QUADS_AT_ONCE), format=ox.RdfFormat.N_QUADS):
             lines = text.decode().split(" .\n")[:-1]
             batches.append(
@@ -110,9 +110,9 @@ class RdfReader:
 
     def _read_leniently(self) -> Statements:
         parser = self._parser(io.BytesIO(self._data), lenient=True)
-        numbering = Numbering()
-        quads = numbering.of(map(str, chain.from_iterable(parser))).reshape(-1, 4)
-        written = list(map(_unmasked, numbering.texts()))
+        interner = Interner()
+        quads = interner.of(map(str, chain.from_iterable(parser))).reshape(-1, 4)
+        written = list(map(_unmasked, interner.texts()))
         if self._format == "jsonld":
             quads = self._without_unmapped_keys(quads, written)
         statements = Statements([], quads, self._prefixes(parser))

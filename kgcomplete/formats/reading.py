@@ -9,13 +9,13 @@ import numpy as np
 
 from kgcomplete.errors import KgError
 from kgcomplete.formats.cells import known_term, term_of
-from kgcomplete.formats.checks import check_rules_match, missing_imports, untidy_iris
+from kgcomplete.formats.checks import check_rules_match, local_iris, missing_imports, untidy_iris
 from kgcomplete.formats.files import load, visible
 from kgcomplete.formats.grid import read_grid
 from kgcomplete.formats.merging import merge
 from kgcomplete.formats.options import ReadOptions
 from kgcomplete.formats.sources import Source, SourceReader
-from kgcomplete.formats.statements import Numbering, used_terms
+from kgcomplete.formats.statements import Interner, used_terms
 from kgcomplete.formats.syntaxes import format_of_name
 from kgcomplete.formats.table_reader import fact_rows
 from kgcomplete.graph.arrays import Ints
@@ -74,7 +74,7 @@ def read_graph(
     if axioms:
         graph = merge(facts, axioms, base)
     files = reader.files + rule_reader.files
-    notes += untidy_iris(facts + axioms) + missing_imports(graph, files)
+    notes += untidy_iris(facts + axioms) + local_iris(graph) + missing_imports(graph, files)
     first_fact = next((part.first_fact for part in facts if part.first_fact), None)
     if first_fact:
         first_fact = (visible(first_fact[0]), visible(first_fact[1]), visible(first_fact[2]))
@@ -88,7 +88,7 @@ def read_facts(
     reader = SourceReader(
         replace(options, base=graph.base), _terms_of(graph), keep_guesses=keep_guesses
     )
-    unknown, parts = Numbering(), [no_triples()]
+    unknown, parts = Interner(), [no_triples()]
     for number, statements in enumerate(reader.read([source])):
         triples = statements.quads[:, :3]
         used = used_terms(triples, len(statements.terms))

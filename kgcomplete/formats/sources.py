@@ -104,8 +104,6 @@ class SourceReader:
             return named
         # Extensions such as .owl and .txt say little about what is inside.
         seen = format_of_text(file.start())
-        if seen == "trig" and _QUAD_LINE.search(file.start()):
-            return "nq"
         return seen or {"rdf": "ttl", "json": "json"}.get(named)
 
     def _parse_lines(self, file: File, format: str | None) -> Statements:
@@ -144,6 +142,3 @@ class SourceReader:
             statements.quads = statements.quads[~is_markup]
         self.notes += dict.fromkeys(file.notes)
         return statements
-
-
-_QUAD_LINE = re.compile(r'^[<_]\S+ <\S+> (".*"\S*|[<_]\S+) [<_]\S+ ?\.\s*$', re.MULTILINE)

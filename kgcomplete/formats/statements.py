@@ -11,7 +11,7 @@ from kgcomplete.graph.arrays import Bools, Ints
 from kgcomplete.graph.source import DEFAULT_GRAPH
 
 
-class Numbering:
+class Interner:
     """Numbers texts as they first come, with no Python call for each."""
 
     def __init__(self) -> None:
@@ -34,6 +34,12 @@ def in_default_graph(triples: Ints) -> Ints:
 def renumbered(quads: Ints, numbers: Ints) -> Ints:
     """The quads with each term under its new number."""
     return np.append(numbers, DEFAULT_GRAPH)[quads]  # the default graph's -1 picks the last entry
+
+
+def distinct_quads(quads: Ints) -> Ints:
+    """The quads in order, each once."""
+    quads = quads[np.lexsort(quads.T[::-1])]
+    return quads[np.diff(quads, axis=0, prepend=DEFAULT_GRAPH - 1).any(axis=1)]
 
 
 def used_terms(quads: Ints, term_count: int) -> Ints:
@@ -60,6 +66,6 @@ class Statements:
     @staticmethod
     def of(triples: Iterable[tuple[str, str, str]]) -> "Statements":
         """From triples of terms."""
-        numbering = Numbering()
-        numbers = numbering.of(chain.from_iterable(triples)).reshape(-1, 3)
-        return Statements(numbering.texts(), in_default_graph(numbers))
+        interner = Interner()
+        numbers = interner.of(chain.from_iterable(triples)).reshape(-1, 3)
+        return Statements(interner.texts(), in_default_graph(numbers))

@@ -29,6 +29,7 @@ _NEAREST = {"n3": "ttl", "json": "jsonld", "txt": "anyburl"}
 
 _XML_START = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|[\w:.-]+\s[^<>]*xmlns)")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
+_QUAD_LINE = re.compile(r'^[<_]\S+ <\S+> (".*"\S*|[<_]\S+) [<_]\S+ ?\.\s*$', re.MULTILINE)
 _TURTLE_LINE = re.compile(
     r"^[ \t]*(@prefix\s|@base\s|(?i:prefix)\s+\S*:\s*<|(?i:base)\s+<|[<_]\S+\s+<\S+>\s.*[.;,]\s*$)",
     re.MULTILINE,
@@ -53,6 +54,8 @@ def format_of_text(start: str) -> str | None:
         return "rdf"
     if _JSON_START.match(start):
         return "jsonld"
+    if _QUAD_LINE.search(start):
+        return "nq"
     return "trig" if _TURTLE_LINE.search(start) else None
 
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from itertools import compress
+from unicodedata import normalize
 
 import numpy as np
 
@@ -12,9 +14,11 @@ from kgcomplete.formats.headers import Layout, find_layout, headings
 from kgcomplete.formats.options import ReadOptions
 from kgcomplete.formats.statements import Statements, in_default_graph, used_terms
 from kgcomplete.graph.arrays import Bools, Ints
+from kgcomplete.graph.results import Origin
 
 FINDING_COLUMNS = ("subject", "predicate", "object", "confidence", "origin")
 _ROLES = FINDING_COLUMNS[:3]
+_ORIGINS = [origin.name.lower() for origin in Origin]
 _NUMBER = re.compile(r"[01]([.,]\d+)?")
 
 
@@ -28,19 +32,13 @@ def read_table(
     is_name[cells[:, :2]] = True  # a literal can only be an object
     terms = [""] * len(texts)
     spellings: dict[str, str] = {}
-    padded = []
     for cell in used_terms(cells, len(texts)).tolist():
         text = texts[cell]
-        term = terms[cell] = (text[0] == '"' and not is_name[cell] and literal_of(text)) or term_of(
-            text
-        )
+        may_be_literal = text[0] == '"' and not is_name[cell]
+        term = terms[cell] = (may_be_literal and literal_of(text)) or term_of(text)
         if term[1:-1] != options.base + text and cell_of(term, options.base) != text:
             spellings[term] = min(text, spellings.get(term, text))
-        if text != text.strip():
-            padded.append(text)
-    if padded:
-        example = excerpt(padded[0])
-        file.note(f"{len(padded)} name(s) start or end with a space and keep it: '{example}'")
+    _check_lookalikes(file, list(compress(texts, terms)))
     statements = Statements(terms, in_default_graph(cells), spellings=spellings)
     statements.guessed = _guessed(grid, layout)[rows]
     for subject, predicate, object_ in cells[~statements.guessed][:1]:
@@ -80,8 +78,9 @@ def _repeats_header(grid: Grid, cells: Ints, layout: Layout) -> Bools:
     return _is(grid, 0, "subject") & _is(grid, 4, "origin")
 
 
-def _is(grid: Grid, column: int, text: str) -> Bools:
-    return np.asarray(grid.column(column) == (grid.texts.index(text) if text in grid.texts else -1))
+def _is(grid: Grid, column: int, *texts: str) -> Bools:
+    """The rows that have one of the texts in a column."""
+    return np.isin(grid.column(column), [grid.texts.index(t) for t in texts if t in grid.texts])
 
 
 def _guessed(grid: Grid, layout: Layout) -> Bools:
@@ -106,11 +105,16 @@ def _check_extra_cells(file: File, grid: Grid, filled: Ints, rows: Ints, layout:
         cause = f"the row has {filled[wider[0]]} cells where others have {width}"
         advice = f"quote names that hold '{grid.delimiter}', or choose three with --columns"
         raise file.error(f"{cause}; {advice}", grid.line(wider[0]))
-    is_ours = (
-        width == len(FINDING_COLUMNS) and grid.row(rows[0])[4:] in _ORIGINS if len(rows) else True
-    )
+    is_ours = width == len(FINDING_COLUMNS) and _is(grid, 4, *_ORIGINS)[rows].all()
     if (len(wider) or (layout.header is None and width > 3)) and not is_ours:
         file.note("some rows have extra cells, which are left out; --columns chooses others")
 
 
-_ORIGINS = (["stated"], ["entailed"], ["predicted"])
+def _check_lookalikes(file: File, names: list[str]) -> None:
+    """Names stay as written, so a difference that nobody can see is worth a warning."""
+    odd = [name for name in names if name != normalize("NFKC", name).strip()]
+    known = set(names) if odd else set()
+    odd = [name for name in odd if name != name.strip() or normalize("NFKC", name) in known]
+    if odd:
+        cause = "have outer spaces or differ from another only in Unicode form"
+        file.note(f"{len(odd):,} name(s) {cause}, and stay as written: '{excerpt(odd[0])}'")

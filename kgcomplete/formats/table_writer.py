@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from kgcomplete.formats.grid import FORMULA, enclosed
+from kgcomplete.formats.grid import ENCLOSED, FORMULA, enclosed
 from kgcomplete.formats.layout import confidences, spell, texts, write_rows
 from kgcomplete.formats.names import Names
 from kgcomplete.formats.table_reader import FINDING_COLUMNS
@@ -33,8 +33,12 @@ def write_records(stream: BinaryIO, format: str, records: Iterable[Iterable[Any]
         cells = (
             "" if v is None else str(v).lower() if isinstance(v, bool) else str(v) for v in record
         )
-        line = _DELIMITERS[format].join(map(_csv_cell, cells) if format == "csv" else cells)
+        line = _DELIMITERS[format].join(map(_csv_cell if format == "csv" else _tsv_cell, cells))
         stream.write(f"{line}\n".encode())
+
+
+def _tsv_cell(text: str) -> str:
+    return enclosed(text) if ENCLOSED.fullmatch(text) else text
 
 
 def _csv_cell(text: str) -> str:

@@ -1,6 +1,8 @@
 """RDF/XML and OWL/XML. libxml2 first settles encoding and entities, within its limits."""
 
 import re
+from copy import deepcopy
+from html import escape
 from itertools import islice
 from typing import Any
 
@@ -22,6 +24,7 @@ _ADVICE = {
 def read_xml(file: File, location: str, base: str) -> Statements:
     """The statements of an RDF/XML or OWL/XML file."""
     root = _parse(file)
+    _spell_out_xml_literals(root)
     data = etree.tostring(root, encoding="utf-8")
     if root.tag == f"{{{OWL}}}Ontology" and not any(
         key.startswith(f"{{{RDF}}}") for key in root.attrib
@@ -62,6 +65,25 @@ def _parse(file: File) -> Any:
     if root is None:
         raise file.error("the file holds no XML")
     return root
+
+
+def _spell_out_xml_literals(root: Any) -> None:
+    """Oxigraph would add every namespace of the document to them."""
+    path = "//*[@r:parseType='Literal'][not(@r:resource or ancestor::*[@r:parseType='Literal'])]"
+    for element in root.xpath(path, namespaces={"r": RDF}):
+        parts = [escape(element.text or "", quote=False)]
+        for child in list(element):
+            alone = deepcopy(child)  # a copy declares just the namespaces that it uses
+            for inner in alone.iter():
+                inner.text = inner.text or ""  # `<br></br>`, as RDF/XML asks
+            parts += [
+                etree.tostring(alone, encoding="unicode", with_tail=False),
+                escape(child.tail or "", quote=False),
+            ]
+            element.remove(child)
+        element.text = "".join(parts)
+        del element.attrib[f"{{{RDF}}}parseType"]
+        element.set(f"{{{RDF}}}datatype", f"{RDF}XMLLiteral")
 
 
 def _from_owl_xml(file: File, data: bytes) -> bytes:

@@ -1,7 +1,9 @@
 """RDF/XML."""
 
 import re
+from contextlib import suppress
 from typing import BinaryIO
+from xml.parsers import expat
 
 import numpy as np
 
@@ -10,13 +12,12 @@ from kgcomplete.formats.cells import cell_of
 from kgcomplete.formats.document import Document
 from kgcomplete.formats.files import excerpt
 from kgcomplete.formats.layout import texts, write_rows
-from kgcomplete.formats.prefixes import NAME_LETTERS
 from kgcomplete.formats.rdf_terms import literal_parts
 from kgcomplete.graph.arrays import distinct
 from kgcomplete.graph.terms import RDF, rdf
 from kgcomplete.graph.triples import no_triples
 
-_BACKWARD_NAME = re.compile(rf"[{NAME_LETTERS}0-9.-]*[{NAME_LETTERS}](?!.?%)")
+_NAME_LENGTH = 200
 _SYNTAX_TERMS = (
     "RDF ID about parseType resource nodeID datatype Description li bagID aboutEach aboutEachPrefix"
 )
@@ -32,19 +33,19 @@ def write_xml(stream: BinaryIO, document: Document) -> None:
     names = {iri: name for name, iri in prefixes.items()}
 
     def tag(term: str) -> str:
-        local = _BACKWARD_NAME.match(term[-2:0:-1])
+        local = _xml_name(term[1:-1])
         if not local or term in map(rdf, _SYNTAX_TERMS.split()):
             name = excerpt(cell_of(term, document.graph.base), 200)
             raise KgError(
                 f"RDF/XML cannot express the predicate {name}; write Turtle (.ttl) instead"
             )
-        namespace = term[1 : -1 - local.end()]
+        namespace = term[1 : -1 - len(local)]
         if namespace not in names:
             name = f"ns{len(prefixes)}"
             while name in prefixes:
                 name += "_"
             names[namespace], prefixes[name] = name, namespace
-        return f"{names[namespace]}:{local[0][::-1]}".removeprefix(":")
+        return f"{names[namespace]}:{local}".removeprefix(":")
 
     tags = document.spelled(tag, predicates)
     values = document.spelled(_object, objects)
@@ -69,6 +70,16 @@ def write_xml(stream: BinaryIO, document: Document) -> None:
         (texts("", "  </rdf:Description>\n"), (np.diff(subjects, append=-1) != 0).astype(np.int64)),
     )
     stream.write(b"</rdf:RDF>\n")
+
+
+def _xml_name(iri: str) -> str | None:
+    """The longest end of the IRI that is a name even to expat, which knows the fewest letters."""
+    end = re.split(r"%..|[^\w.\x80-\uffff-]", iri[-_NAME_LENGTH:])[-1]
+    for start in range(len(end)):
+        with suppress(expat.ExpatError):
+            expat.ParserCreate().Parse(f"<{end[start:]}/>", True)
+            return end[start:]
+    return None
 
 
 def _escaped(text: str) -> str:
