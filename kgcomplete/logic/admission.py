@@ -74,7 +74,8 @@ def _consistent_additions(
         rows = np.arange(start, min(start + window, len(predictions)))
         rows = rows[guard.compatible(predictions[rows])]
         trial = engine.fork()
-        added = Entries.merge(trial.extend(trial.entries(predictions[rows], ranks[rows])))
+        given = trial.entries(predictions[rows], ranks[rows])
+        added = Entries.merge(trial.extend(given, guard.vet))
         breach = guard.reserve(engine.keys.decode(added.keys), added.values)
         if breach == ABSENT:
             engine, start, window = trial, start + window, 2 * window

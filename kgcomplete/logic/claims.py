@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from kgcomplete.graph.arrays import Bools, Ints, batches, distinct, find, run_starts, spread
+from kgcomplete.graph.arrays import Bools, Ints, distinct, find, run_starts, spread
 from kgcomplete.logic import limits
 from kgcomplete.logic.axioms import Constraint, ConstraintKind
 from kgcomplete.logic.hierarchy import Hierarchy, indicator
@@ -61,6 +61,13 @@ class Claims(NamedTuple):
         contested[order[1:]] = same_slot & (values[1:] != values[:-1])
         return contested
 
+    def unsettled(self, held: "Claims", contested: Bools) -> Bools:
+        """Which claims meet another value among the distinct held ones or, failing any, a rival."""
+        first = find(held.slots, self.slots)
+        last = held.slots.searchsorted(self.slots, side="right") - 1
+        opposed = (first != last) | (np.append(held.values, 0)[first] != self.values)
+        return np.where(first >= 0, opposed, contested)
+
     def distinct(self) -> "Claims":
         """One claim for each slot and value, in that order."""
         order = np.lexsort((self.values, self.slots))
@@ -104,6 +111,10 @@ class Constraints:
         """The kind of constraint behind each slot."""
         return [self._all[number].kind for number in self._packing.groups(slots).tolist()]
 
+    def state_types(self, predicates: Ints) -> Bools:
+        """Which predicates are `rdf:type` or imply it."""
+        return np.isin(predicates, self._typing_roles // 2)
+
     def names(self, closed: Ints) -> Ints:
         """For each term, the one that stands for all its `sameAs` names."""
         names = np.arange(len(self._program.vocabulary))
@@ -127,22 +138,22 @@ class Constraints:
         """
         by_role, by_class = self._implied_tables if implied else self._direct_tables
         typing = self._typing_roles if implied else np.array([2 * self._program.type])
-        subjects, predicates, objects = triples.T
+        relations = np.concatenate([by_role.terms[np.diff(by_role.parts.indptr) > 0], typing]) // 2
+        relevant = np.flatnonzero(np.isin(triples[:, 1], relations))
+        subjects, predicates, objects = triples[relevant].T
         lookups = []
         for inverted, second in enumerate([objects, subjects]):
             roles = 2 * predicates + inverted
             classes = np.where(find(typing, roles) >= 0, second, -1)
             lookups.append((by_role, *by_role.rows(roles), inverted))
             lookups.append((by_class, *by_class.rows(classes), inverted))
-        costs = np.sum([counts for _, _, counts, _ in lookups], axis=0)
-        claiming = np.flatnonzero(costs)
-        for batch in batches(costs[claiming], limits.BATCH) if len(claiming) else ():
-            rows, found = claiming[batch], []
+        for batch in limits.costly_rows(np.sum([lookup[2] for lookup in lookups], axis=0)):
+            found = []
             for table, starts, counts, inverted in lookups:
-                owner, position = spread(starts[rows], counts[rows])
-                owners = rows[owner]
-                ends = oriented(subjects[owners], objects[owners], bool(inverted))
-                found.append(self._claim(owners, table.parts.indices[position], *ends, names))
+                owner, position = spread(starts[batch], counts[batch])
+                rows, parts = batch[owner], table.parts.indices[position]
+                ends = oriented(subjects[rows], objects[rows], bool(inverted))
+                found.append(self._claim(relevant[rows], parts, *ends, names))
             yield Claims.join(found)
 
     def _claim(

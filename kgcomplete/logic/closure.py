@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Bools, Ints, distinct, find
+from kgcomplete.graph.arrays import Bools, Ints, distinct
 from kgcomplete.graph.triples import no_triples, unique_triples
 from kgcomplete.logic import limits
 from kgcomplete.logic.claims import Claims, Constraints
@@ -48,22 +48,12 @@ class Derivation:
         engine = self.engine
         bounds = engine.keys.bounds(self._program.type)
         known = Entries.merge(run.between(*bounds) for run in engine.facts.forward.runs)
-        held = Claims.join(
-            self._constraints.claims(engine.keys.decode(known.keys), None, implied=False)
-        )
+        known_types = engine.keys.decode(known.keys)
+        held = Claims.join(self._constraints.claims(known_types, None, implied=False)).distinct()
         wanted = Claims.join(self._constraints.claims(types, None, implied=True))
-        allowed[wanted.owners[_opposed(wanted, held.distinct()) | wanted.contested_alone()]] = False
-        wanted = wanted.take(allowed[wanted.owners])
-        allowed[wanted.owners[wanted.contested()]] = False
+        allowed[wanted.owners[wanted.unsettled(held, wanted.contested())]] = False
         self._withheld.append(types[~allowed])
         return allowed
-
-
-def _opposed(wanted: Claims, held: Claims) -> Bools:
-    """Which wanted claims meet another value among the sorted, distinct held ones."""
-    first = find(held.slots, wanted.slots)
-    last = held.slots.searchsorted(wanted.slots, side="right") - 1
-    return (first >= 0) & ((first != last) | (np.append(held.values, 0)[first] != wanted.values))
 
 
 def close(

@@ -9,14 +9,16 @@ from copy import copy
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Bools, Ints, batches, distinct, matches, run_starts
+from kgcomplete.graph.arrays import Bools, Ints, distinct, run_starts
 from kgcomplete.graph.results import Step
 from kgcomplete.logic import limits
+from kgcomplete.logic.cliques import spanning
 from kgcomplete.logic.joins import Hop, Index, walk
-from kgcomplete.logic.ledger import ABSENT, Entries
+from kgcomplete.logic.ledger import ABSENT, NO_ENTRIES, Entries
+from kgcomplete.logic.lifting import Lifting
 from kgcomplete.logic.packing import TripleKeys
 from kgcomplete.logic.program import Program
-from kgcomplete.logic.steps import inverse, oriented
+from kgcomplete.logic.steps import inverse
 
 Vet = Callable[[Ints], Bools]
 """Says which of the types that domains and ranges give may be added."""
@@ -31,6 +33,8 @@ class Engine:
         predicates = [np.flatnonzero(np.bincount(triples[:, 1])) for triples in expected]
         relations = distinct(np.concatenate([program.relations, [program.type], *predicates]))
         self.keys = TripleKeys(relations, len(program.vocabulary))
+        self._lifting = Lifting(program, self.keys)
+        self._type_has_parents = program.roles.count_above(np.array([2 * program.type]))[0] > 1
         self._is_transitive = np.isin(relations, program.transitive)
         self.facts = Index(self.keys, np.isin(relations, list(program.chains_by_relation)))
         # The triples of transitive relations that transitivity did not give. Joining these alone
@@ -51,8 +55,10 @@ class Engine:
 
     def assume(self, closed: Entries) -> None:
         """Add triples whose consequences are known to be there or among them."""
+        links = closed.take(self._is_transitive[self.keys.groups(closed.keys)])
+        closed_alone = not self.facts.forward.runs
+        self._link(links.take(spanning(self.keys, links.keys)) if closed_alone else links)
         self.facts = self.facts.plus(closed)
-        self._link(closed)
         self._room -= len(closed.keys)
 
     def extend(self, given: Entries, vet: Vet | None = None) -> list[Entries]:
@@ -69,7 +75,7 @@ class Engine:
     def _saturate(self, given: Entries) -> None:
         """Apply every rule but domain and range until nothing is new."""
         old = self.facts
-        direct, by_transitivity = self._add([given]), Entries.merge([])
+        direct, by_transitivity = self._add([given]), NO_ENTRIES
         while len(direct.keys) or len(by_transitivity.keys):
             direct = self._lift(direct)
             links = self._link(direct)
@@ -90,9 +96,8 @@ class Engine:
             if len(better.keys):
                 self._room -= int((known == ABSENT).sum())
                 if self._room < 0:
-                    raise self._refusal(
-                        int(np.bincount(self.keys.predicates(better.keys)).argmax())
-                    )
+                    commonest = np.bincount(self.keys.predicates(better.keys)).argmax()
+                    raise self._refusal(int(commonest))
                 self.facts = self.facts.plus(better)
                 added.append(better)
         self._log += added
@@ -111,47 +116,18 @@ class Engine:
         parts = [triples]
         unlifted = triples
         while len(unlifted.keys):
-            parts.append(self._add(self._super_properties(unlifted)))
-            unlifted = self._add(self._super_classes(Entries.merge(self._types(parts[-2:]))))
+            parts.append(self._add(self._lifting.super_properties(unlifted)))
+            unlifted = self._add(self._lifting.super_classes(*parts[-2:]))
             parts.append(unlifted)
-            if 2 * self._program.type not in self._program.roles.nodes:
+            if not self._type_has_parents:
                 break
         return Entries.merge(parts) if any(len(part.keys) for part in parts[1:]) else triples
 
-    def _types(self, parts: list[Entries]) -> list[Entries]:
-        return [part.between(*self.keys.bounds(self._program.type)) for part in parts]
-
-    def _super_properties(self, triples: Entries) -> Iterator[Entries]:
-        hierarchy, groups = self._program.roles, self.keys.groups(triples.keys)
-        starts = run_starts(groups)
-        counts = hierarchy.count_above(2 * self.keys.relations[groups[starts]])
-        for keys, ranks in _batches(
-            triples, np.repeat(counts - 1, np.diff([*starts, len(groups)]))
-        ):
-            rows, roles = hierarchy.above(2 * self.keys.predicates(keys))
-            subjects, objects = oriented(*self.keys.ends(keys[rows]), roles % 2 == 1)
-            yield Entries(self.keys.encode(subjects, roles // 2, objects), ranks[rows])
-
-    def _super_classes(self, types: Entries) -> Iterator[Entries]:
-        hierarchy, mask = self._program.classes, self.keys.span - 1
-        for keys, ranks in _batches(types, hierarchy.count_above(types.keys & mask) - 1):
-            rows, classes = hierarchy.above(keys & mask)
-            yield Entries(keys[rows] & ~mask | classes, ranks[rows])
-
     def _types_by_domain(self, parts: list[Entries]) -> Iterator[Entries]:
-        """The types, not yet known, that domains and ranges give."""
-        roles, classes = self._program.domains.T
-        relations, group = roles // 2, self.keys.group_of(self._program.type)
-        counts = np.bincount(
-            self.keys.relations.searchsorted(relations), None, len(self._is_transitive)
-        )
-        for part in parts if len(roles) else ():
-            for keys, ranks in _batches(part, counts[self.keys.groups(part.keys)]):
-                rows, axioms = matches(relations, self.keys.predicates(keys))
-                members, _ = oriented(*self.keys.ends(keys[rows]), roles[axioms] % 2 == 1)
-                typed = Entries(self.keys.pack(group, members, classes[axioms]), ranks[rows])
-                typed = Entries.merge([typed.take(~self._program.vocabulary.is_literal(members))])
-                yield typed.take(typed.values < self.facts.forward.get(typed.keys))
+        """The types that domains and ranges give, and that are new or now rank lower."""
+        for part in parts:
+            for types in self._lifting.domain_types(part):
+                yield types.take(types.values < self.facts.forward.get(types.keys))
 
     def _transitive_joins(self, links: Entries, fresh: Entries, facts: Index) -> Iterator[Entries]:
         for relation in self._relations_in(fresh, self._program.transitive):
@@ -192,7 +168,7 @@ class Engine:
             part = part.take(self.keys.predicates(part.keys) != same_as)
             for side, shift in enumerate([self.keys.bits, 0]):
                 degrees = self._links.degrees(step, self.keys.ends(part.keys)[side])
-                for keys, ranks in _batches(part, degrees):
+                for keys, ranks in part.batches(degrees):
                     names = self.keys.ends(keys)[side]
                     rows, others, link_ranks = self._links.follow(step, names)
                     renamed = keys[rows] + ((others - names[rows]) << shift)
@@ -201,10 +177,3 @@ class Engine:
     def _relations_in(self, triples: Entries, wanted: Iterable[int]) -> list[int]:
         present = self.keys.predicates(triples.keys[run_starts(self.keys.groups(triples.keys))])
         return sorted(set(present.tolist()).intersection(wanted))
-
-
-def _batches(triples: Entries, costs: Ints) -> Iterator[Entries]:
-    """The triples that cost anything, a bounded amount at a time."""
-    rows = np.flatnonzero(costs)
-    for part in batches(costs[rows], limits.BATCH) if len(rows) else ():
-        yield triples.take(rows[part])

@@ -14,23 +14,25 @@ class Guard:
     """The slots that a closed graph claims, indexed once.
 
     A withheld type still claims its slot, since the facts that need it are in the graph. Where the
-    graph already claims several values for a slot, only the values that it holds add nothing.
+    graph already claims several values for a slot, claiming one of them again adds nothing: a new
+    fact may need a type that is withheld already, but may not state it.
     """
 
     def __init__(self, constraints: Constraints, closed: Ints) -> None:
         self._constraints = constraints
-        self._closed = closed
         if not constraints:
             return
         self._names = constraints.names(closed)
         parts = [part.distinct() for part in constraints.claims(closed, self._names, implied=True)]
         needed = Claims.join([*parts, constraints.denials(self._names)]).distinct()
-        values = np.where(needed.contested(), _CONTESTED, needed.values)
+        contested = needed.contested()
+        values = np.where(contested, _CONTESTED, needed.values)
         self._slots = Ledger().plus(Entries.merge([Entries(needed.slots, values)]))
-        self._contested = needed.slots[values == _CONTESTED]
+        self._contested = needed.slots[contested]
         held = Claims.join(constraints.claims(closed, self._names, implied=False))
-        held = held.take(find(self._contested, held.slots) >= 0)
-        self._tolerated = TripleSet(self._as_rows(held))
+        self._held = held.take(find(self._contested, held.slots) >= 0).distinct()
+        rows = [self._as_rows(needed.take(contested), False), self._as_rows(self._held, True)]
+        self._tolerated = TripleSet(np.concatenate(rows))
 
     def breaks(self, candidates: Ints) -> Bools:
         """Which candidates, each alone with what needs no second premise, add a violation."""
@@ -38,16 +40,15 @@ class Guard:
         if not self._constraints:
             return broken
         for claims in self._constraints.claims(candidates, self._names, implied=True):
-            opposed, free = self._compare(claims)
+            opposed, free = self._compare(claims, candidates)
             broken[opposed] = True
             broken[free.owners[free.contested_alone()]] = True
-        broken[broken] = ~among(self._closed, candidates[broken])
         return broken
 
     def compatible(self, candidates: Ints) -> Bools:
         """Which candidates remain if each in turn is kept unless it clashes with those kept."""
         kept = np.ones(len(candidates), dtype=bool)
-        opposed, free = self._compare(self._claims(candidates))
+        opposed, free = self._compare(self._claims(candidates), candidates)
         kept[opposed] = False
         free = free.take(kept[free.owners] & free.contested())
         owners, slots, values = free.take(np.argsort(free.owners, kind="stable"))
@@ -66,7 +67,7 @@ class Guard:
 
         Returns that rank, or `ABSENT` if all were added.
         """
-        opposed, free = self._compare(self._claims(triples))
+        opposed, free = self._compare(self._claims(triples), triples)
         free = free.take(np.lexsort((ranks[free.owners], free.slots)))
         starts = run_starts(free.slots)
         first_values = np.repeat(free.values[starts], np.diff(starts, append=len(free.slots)))
@@ -76,21 +77,30 @@ class Guard:
         self._slots = self._slots.plus(Entries(added.slots, added.values))
         return breach
 
+    def vet(self, types: Ints) -> Bools:
+        """Which types from a domain or range are not in a clash that the graph has already."""
+        allowed, claims = np.ones(len(types), dtype=bool), self._claims(types)
+        contested = find(self._contested, claims.slots) >= 0
+        allowed[claims.owners[claims.unsettled(self._held, contested)]] = False
+        return allowed
+
     def _claims(self, triples: Ints) -> Claims:
         return Claims.join(self._constraints.claims(triples, self._names, implied=True))
 
-    def _compare(self, claims: Claims) -> tuple[Ints, Claims]:
+    def _compare(self, claims: Claims, triples: Ints) -> tuple[Ints, Claims]:
         """The owners of claims that the graph opposes, and the claims on slots still free."""
         current = self._slots.get(claims.slots)
         opposed = (current != ABSENT) & (current != claims.values)
-        on_contested = np.flatnonzero(current == _CONTESTED)
-        opposed[on_contested] = ~self._tolerated.contains(self._as_rows(claims.take(on_contested)))
+        again = claims.take(current == _CONTESTED)
+        must_be_held = self._constraints.state_types(triples[again.owners, 1])
+        tolerated = self._tolerated.contains(self._as_rows(again, must_be_held))
+        opposed[current == _CONTESTED] = ~tolerated
         return claims.owners[opposed], claims.take(current == ABSENT)
 
-    def _as_rows(self, claims: Claims) -> Ints:
+    def _as_rows(self, claims: Claims, held: Bools | bool) -> Ints:
         """Claims on contested slots, in the shape of triples."""
         slots = find(self._contested, claims.slots)
-        return np.column_stack([slots, np.zeros_like(slots), claims.values])
+        return np.column_stack([slots, np.zeros_like(slots) + held, claims.values])
 
 
 def among(triples: Ints, few: Ints) -> Bools:

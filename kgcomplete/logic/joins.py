@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from kgcomplete.graph.arrays import Bools, Ints, batches, distinct, matches, run_starts
+from kgcomplete.graph.arrays import Bools, Ints, distinct, matches, run_starts
 from kgcomplete.graph.results import Step
 from kgcomplete.logic import limits
 from kgcomplete.logic.ledger import Entries, Ledger
@@ -85,8 +85,8 @@ def _hop(pairs: Entries, hop: Hop) -> Iterator[Entries]:
     degrees = hop.source.degrees(hop.step, moving)
     rows = np.flatnonzero(degrees)
     if hop.from_first:
-        rows = rows[np.argsort(fixed[rows], kind="stable")]
-    for part in batches(degrees[rows], limits.BATCH) if len(rows) else ():
+        rows = rows[np.argsort(fixed[rows])]
+    for part in limits.costly_rows(degrees[rows]):
         batch = rows[part]
         middles = distinct(moving[batch])
         left = (fixed[batch], middles.searchsorted(moving[batch]), pairs.values[batch])

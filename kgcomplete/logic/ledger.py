@@ -1,12 +1,13 @@
 """A sorted map of integers that is cheap to grow and free to roll back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Bools, Ints, distinct, find, run_starts, spread
+from kgcomplete.graph.arrays import Bools, Ints, find, run_starts, spread
+from kgcomplete.logic import limits
 
 ABSENT = np.iinfo(np.int64).max
 
@@ -26,10 +27,13 @@ class Entries(NamedTuple):
     def merge(parts: Iterable["Entries"]) -> "Entries":
         """The distinct keys of all parts, sorted, each with its lowest value."""
         filled = [part for part in parts if len(part.keys)]
-        keys = np.concatenate([np.empty(0, dtype=np.int64), *(part.keys for part in filled)])
-        first = int(filled[0].values[0]) if filled else 0
+        if not filled:
+            return NO_ENTRIES
+        keys, first = np.concatenate([part.keys for part in filled]), int(filled[0].values[0])
         if all((part.values == first).all() for part in filled):
-            return Entries.alike(distinct(keys), first)
+            keys.sort()  # In place: fresh memory costs more than the sorting does.
+            repeats = np.flatnonzero(keys[1:] == keys[:-1])
+            return Entries.alike(np.delete(keys, repeats) if len(repeats) else keys, first)
         order = np.argsort(keys)
         keys, values = keys[order], np.concatenate([part.values for part in filled])[order]
         starts = run_starts(keys)
@@ -41,9 +45,16 @@ class Entries(NamedTuple):
             return Entries.alike(self.keys[rows], int(self.values[0]))
         return Entries(self.keys[rows], self.values[rows])
 
+    def batches(self, costs: Ints) -> Iterator["Entries"]:
+        """The entries that cost anything, a bounded amount at a time."""
+        return map(self.take, limits.costly_rows(costs))
+
     def between(self, low: int, high: int) -> "Entries":
         """Of sorted entries, those with `low <= key < high`."""
         return self.take(slice(*self.keys.searchsorted([low, high])))
+
+
+NO_ENTRIES = Entries.alike(np.empty(0, dtype=np.int64))
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,25 @@
 """How large reasoning may grow before it is refused."""
 
-from kgcomplete.errors import KgError
+from collections.abc import Iterator
 
-MAX_ENTAILED = 20_000_000
-MAX_ENTAILED_PER_GIVEN = 5
+import numpy as np
+
+from kgcomplete.errors import KgError
+from kgcomplete.graph.arrays import Ints, batches
+
+MAX_ENTAILED = 10_000_000
+MAX_ENTAILED_PER_GIVEN = 10
 """A large graph may exceed `MAX_ENTAILED` by entailing this many triples for each of its own."""
 MAX_HIERARCHY_PAIRS = 50_000_000
 BATCH = 2_000_000
 """Rows that one step of a join may hold."""
+
+
+def costly_rows(costs: Ints) -> Iterator[Ints]:
+    """The rows that cost anything, in batches of about `BATCH` in all."""
+    rows = np.flatnonzero(costs)
+    for part in batches(costs[rows], BATCH) if len(rows) else ():
+        yield rows[part]
 
 
 def entailment_limit(given: int) -> int:

@@ -6,13 +6,13 @@ from enum import StrEnum
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Ints, run_starts
+from kgcomplete.graph.arrays import Ints, find, run_starts
 from kgcomplete.graph.results import Rule, Step
 from kgcomplete.logic.closure import Derivation
 from kgcomplete.logic.joins import Index
 from kgcomplete.logic.ledger import ABSENT, Entries
 from kgcomplete.logic.program import Program
-from kgcomplete.logic.steps import step_of
+from kgcomplete.logic.steps import inverse, step_of
 
 Triple = tuple[int, int, int]
 
@@ -148,20 +148,24 @@ class Prover:
         """The triples of the path whose latest triple is earliest; none if there is no path."""
         nodes, levels = np.array([start]), np.array([0])
         layers = []
-        for step in steps:
+        for step in steps[:-1]:
             owners, reached, step_levels = self._levels.follow(step, nodes)
             path_levels = np.maximum(levels[owners], step_levels)
             order = np.lexsort((path_levels, reached))
             best = order[run_starts(reached[order])]
             layers.append((step, reached[best], nodes[owners[best]]))
             nodes, levels = reached[best], path_levels[best]
-        if end not in nodes:
+        # The last step is taken from the end, which has far fewer neighbours than a whole layer.
+        _, lasts, last_levels = self._levels.follow(inverse(steps[-1]), np.array([end]))
+        meetings = np.maximum(np.append(levels, ABSENT)[find(nodes, lasts)], last_levels)
+        if meetings.min(initial=ABSENT) == ABSENT:
             return []
-        path = []
+        node = int(lasts[meetings.argmin()])
+        path = [_along(steps[-1], node, end)]
         for step, reached, sources in reversed(layers):
-            source = int(sources[reached.searchsorted(end)])
-            path.append(_along(step, source, end))
-            end = source
+            source = int(sources[reached.searchsorted(node)])
+            path.append(_along(step, source, node))
+            node = source
         return path[::-1]
 
 

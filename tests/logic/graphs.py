@@ -113,6 +113,8 @@ def random_case(seed, *, constraints=False, facts=10):
     ]
     lines = [draw.choice(entailing)() for _ in range(draw.randint(3, 9))]
     lines += [draw.choice(forbidding)() for _ in range(draw.randint(1, 4) if constraints else 0)]
+    if constraints and seed % 3 == 0:
+        lines += [f"{p()} rdfs:domain {c()}" for _ in range(4)] + [forbidding[3]()]
     for _ in range(facts):
         target = '"text"' if draw.random() < 0.15 else e()
         lines.append(f"{e()} :{draw.choice(RELATIONS)} {target}")

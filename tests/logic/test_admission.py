@@ -49,6 +49,13 @@ def test_a_prediction_whose_type_would_be_withheld_is_dropped():
     assert found == {"ada wrote book": 0.8, "ada type Person": 0.8}
 
 
+def test_a_type_that_is_withheld_already_stays_so():
+    case = Case("""
+        :Person owl:disjointWith :Place . :wrote rdfs:domain :Person . :rome a :Place .
+        :rome :wrote :law . :ada :likes :book .""")
+    assert admitted(case, {"rome wrote book": 0.9}) == {"rome wrote book": 0.9}
+
+
 def test_without_axioms_new_predictions_pass_once_each_and_best_first():
     case = Case(":a :p :b . :b :p :c .")
     triples = case.triples("a p c", "a p b", "c p a", "a p c")
@@ -72,10 +79,13 @@ def test_admission_keeps_the_graph_closed_consistent_and_ordered(seed):
     assert len(completed) == len(closed) + len(found)
     assert np.array_equal(case.ontology.close(completed).triples, completed)
     assert brute.violations(as_set(completed)) == brute.violations(as_set(closed))
+    with_withheld = [brute.violations(brute.close(as_set(each))) for each in (completed, closed)]
+    assert with_withheld[0] == with_withheld[1]
+    withheld = case.ontology.close(completed).withheld
     confidence = dict(zip(map(tuple, found.triples.tolist()), found.confidence, strict=True))
     for child, sureness in confidence.items():
         parents = brute.legal(brute.consequences({child}, joins=False)) - as_set(closed)
-        assert all(confidence[parent] >= sureness for parent in parents)
+        assert all(confidence[parent] >= sureness for parent in parents - as_set(withheld))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -54,11 +54,11 @@ def test_a_violation_that_the_graph_has_does_not_spread_or_block_the_harmless():
     assert case.ontology.breaks(case.closed, candidates).tolist() == [False, True, False]
 
 
-def test_a_withheld_type_still_counts_against_candidates():
+def test_a_withheld_type_may_be_needed_again_but_not_stated():
     case = Case("""
         :Person owl:disjointWith :Place . :wrote rdfs:domain :Person . :near rdfs:domain :Place .
-        :x :wrote :a; :near :b .""")
-    candidates = case.triples("x type Place", "x wrote b", "x wrote a", "a wrote x")
+        :Place owl:disjointWith :Tool . :cuts rdfs:domain :Tool . :x :wrote :a; :near :b .""")
+    candidates = case.triples("x type Place", "x cuts b", "x wrote b", "a wrote x")
     assert case.ontology.breaks(case.closed, candidates).tolist() == [True, True, False, False]
 
 
@@ -76,4 +76,4 @@ def test_violations_and_the_guard_agree_with_brute_force(seed):
     broken = case.ontology.guard(closed).breaks(candidates)
     for candidate, breaks in zip(map(tuple, candidates.tolist()), broken, strict=True):
         adds = brute.violations(needed | brute.close({candidate}, joins=False)) != known
-        assert breaks == adds if is_whole else breaks >= adds
+        assert breaks == adds if is_whole or candidate[1] != brute.type else breaks >= adds
