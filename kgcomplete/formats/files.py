@@ -1,6 +1,5 @@
 """From paths to bytes and text."""
 
-import errno
 import io
 import lzma
 import os
@@ -99,8 +98,6 @@ def load(path: Path) -> File:
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or f"the compressed data is damaged ({error})"
         raise file.error(f"cannot be read: {cause}") from error
-    except MemoryError:
-        raise file.error(f"cannot be read: {os.strerror(errno.ENOMEM)}") from None
     return file
 
 

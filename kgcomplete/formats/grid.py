@@ -47,6 +47,10 @@ class Grid:
         self._cells = interner.of(text if text.strip() else "" for text in texts)[self._cells]
         self.texts = interner.texts()
 
+    def widths(self) -> Ints:
+        """How many cells each row has."""
+        return np.diff(self._edges)
+
     def filled(self) -> Ints:
         """How many cells of each row are not empty."""
         return np.diff(np.cumsum(self._cells > 0)[self._edges - 1])
@@ -73,6 +77,15 @@ class Grid:
 
 def read_grid(file: File, lines: list[str], format: str | None) -> Grid:
     """Split the lines of a file at tabs, commas or semicolons."""
+    grid = _split(file, lines, format)
+    for row in np.flatnonzero(grid.widths() > limits.COLUMNS)[:1].tolist():
+        raise file.error(
+            f"the row has more cells than the limit of {limits.COLUMNS:,}", grid.line(row)
+        )
+    return grid
+
+
+def _split(file: File, lines: list[str], format: str | None) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_LENGTH))
     sample = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
     is_tabbed = format != "csv" and any("\t" in line.strip() for line in sample)

@@ -9,13 +9,13 @@ import numpy as np
 from kgcomplete.formats import limits
 from kgcomplete.formats.files import File
 
-_STRING = re.compile(rb'"(?:[^"\\\n]++|\\.)*+"?')
+_NOT_STRUCTURE = re.compile(rb'(?:[^"[\]{}\n]++|"(?:[^"\\\n]++|\\.)*+"?)++')
 
 
 def shallow_json(file: File) -> bytes:
     """The file as UTF-8, if it is nested no deeper than the limit."""
     data = file.text().encode()
-    codes = np.frombuffer(_STRING.sub(b"", data), dtype=np.uint8)
+    codes = np.frombuffer(_NOT_STRUCTURE.sub(b"", data), dtype=np.uint8)
     steps = np.isin(codes, list(b"[{")).astype(np.int8) - np.isin(codes, list(b"]}"))
     for place in np.flatnonzero(np.cumsum(steps, dtype=np.int32) > limits.NESTING)[:1]:
         line = np.count_nonzero(codes[:place] == ord("\n")) + 1

@@ -5,6 +5,9 @@ MIB = 1 << 20
 LINE_LENGTH = 16 * MIB
 """Characters in a line of a table or a rules file."""
 
+COLUMNS = 16_384
+"""Cells in a row: as many as a spreadsheet has."""
+
 UNPACKED_SIZE = 256 * MIB
 UNPACKED_RATIO = 200
 """A compressed file may unpack to the larger of that size and this multiple of its own."""

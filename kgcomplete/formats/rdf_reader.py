@@ -12,6 +12,7 @@ import numpy as np
 import pyoxigraph as ox
 
 from kgcomplete.errors import KgError
+from kgcomplete.formats import limits
 from kgcomplete.formats.files import File, excerpt
 from kgcomplete.formats.rdf_terms import SCHEME, literal, literal_parts, tidy_iri
 from kgcomplete.formats.statements import Interner, Statements, renumbered
@@ -28,6 +29,7 @@ _SYNTAXES = {
     "jsonld": ox.RdfFormat.JSON_LD,
 }
 _QUADS_AT_ONCE = 20_000
+_NO_TRIPLE_TERMS = "RDF 1.2 triple terms (<< >>) are not supported; use RDF 1.1 reification"
 _LANGUAGE = re.compile(r"[a-z]+(-[a-z0-9]+)*(--ltr|--rtl)?")
 
 # Oxigraph drops `^^xsd:string`, which rdflib and Protégé users see as a change to their literal.
@@ -46,7 +48,7 @@ def _unmasked(text: str) -> str:
 
 
 class RdfReader:
-    """Reads one UTF-8 document. `line_at` maps a byte of it to a line of the user's file."""
+    """Reads one UTF-8 document. `line_at` gives the user's line on which a start of it ends."""
 
     def __init__(
         self,
@@ -63,6 +65,9 @@ class RdfReader:
 
     def read(self) -> Statements:
         """The document's statements."""
+        if self._data.count(b"<<(") > limits.NESTING:  # nested, they overflow the parser's stack
+            line = self._line_at(self._data[: self._data.index(b"<<(") + 1])
+            raise self._file.error(_NO_TRIPLE_TERMS, line)
         try:
             # A strict JSON-LD parser drops a triple with an untidy IRI and says nothing.
             statements = None if self._format == "jsonld" else self._read_strictly()
@@ -153,8 +158,7 @@ class RdfReader:
         )
 
     def _unsupported_term(self) -> KgError:
-        cause = "RDF 1.2 triple terms (<< >>) are not supported; use RDF 1.1 reification"
-        return self._error_at(lambda quad: isinstance(quad.object, ox.Triple), cause)
+        return self._error_at(lambda quad: isinstance(quad.object, ox.Triple), _NO_TRIPLE_TERMS)
 
     def _syntax_error(self, error: SyntaxError | MemoryError) -> KgError:
         cause = re.sub(r"^Parser error (at|between) [^:]*: ", "", getattr(error, "msg", str(error)))

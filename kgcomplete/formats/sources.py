@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from kgcomplete.errors import UsageError
-from kgcomplete.formats.files import File, graph_files, load
+from kgcomplete.errors import KgError, UsageError
+from kgcomplete.formats.files import File, graph_files, load, visible
 from kgcomplete.formats.grid import read_grid
 from kgcomplete.formats.guesses import find_guesses
 from kgcomplete.formats.json_reader import shallow_json
@@ -79,8 +79,14 @@ class SourceReader:
                 if (real := os.path.realpath(member)) not in seen:  # twice would double its blanks
                     seen.add(real)
                     self.files += [member] if str(member) != "-" else []
-                    file = load(member)
-                    yield self._finish(file, self.parse(file, member))
+                    yield self._read_file(member)
+
+    def _read_file(self, path: Path) -> Statements:
+        try:
+            file = load(path)
+            return self._finish(file, self.parse(file, path))
+        except MemoryError:
+            raise KgError(visible(f"{path}: too large for this machine's memory")) from None
 
     def parse(self, file: File, path: Path) -> Statements:
         """The statements of one file."""
