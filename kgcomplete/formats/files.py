@@ -15,7 +15,7 @@ from kgcomplete.formats import limits
 from kgcomplete.formats.syntaxes import COMPRESSORS, INPUT_FORMATS, format_of_name
 
 _MAGIC = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh\d1AY&SY", "lzma": rb"\xfd7zXZ"}
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _START = 1 << 13
 _PAPERWORK = re.compile(r"readme|source|licen[cs]e|copying|notice|change|catalog", re.IGNORECASE)
 _RDF_MARK = re.compile(r'22-rdf-syntax-ns#|2002/07/owl#|"@(context|id|graph)"')

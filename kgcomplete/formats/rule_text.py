@@ -10,7 +10,8 @@ from kgcomplete.graph.results import RuleKind
 Path = Sequence[tuple[str, bool]]
 """Relation names, each with whether it is read backwards."""
 
-ARGUMENTS = re.compile(r"\( ?([A-Z]) ?, ?([A-Z]) ?\)\s*+(<=|,|\.?$)")
+# The look-ahead passes over what only looks like arguments, inside an IRI in angle brackets.
+_ARGUMENTS = re.compile(r"\( ?([A-Z]) ?, ?([A-Z]) ?\)(?![^\s<>]{0,500}+>)\s*+(<=|,|\.?$)")
 _COUNTS = re.compile(r"\d+\s+\d+\s+[\d.]+(?:[eE]-?\d+)?\s")
 _INNER_VARIABLES = "ABCDEFGHIJKLMNOPQRSTUVW"
 
@@ -48,7 +49,7 @@ def parse_body(text: str) -> Path:
 
 
 def _atoms(text: str) -> tuple[list[tuple[str, str, str]], list[str]]:
-    *parts, rest = ARGUMENTS.split(text.strip())
+    *parts, rest = _ARGUMENTS.split(text.strip())
     names = [name.strip() for name in parts[0::4]]
     # What is left of an atom with a constant would otherwise pass for part of the next name.
     if rest or not all(names) or any(re.search(r"\)\s*(<=|, )", name) for name in names):
