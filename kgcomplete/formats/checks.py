@@ -24,9 +24,14 @@ def check_rules_match(graph: Graph, rules: Sequence[Statements]) -> list[str]:
     own = sorted(term for term in named if term[0] == "<" and not term.startswith(_STANDARD))
     if rules and not named:
         return ["the rules files hold no rules"]
-    if not own or (graph.vocabulary.ids(own) >= 0).any():
+    absent = [term for term in own if graph.vocabulary.id(term) < 0]
+    if not absent:
         return []
-    written = cell_of(own[0], graph.base)
+    written = cell_of(absent[0], graph.base)
+    if len(absent) < len(own):
+        return [
+            f"the graph lacks {len(absent):,} of the rules' names, such as '{excerpt(written)}'"
+        ]
     relations = [cell_of(graph.vocabulary[n], graph.base) for n in distinct(graph.triples[:, 1])]
     alike = [name for name in relations if name.endswith(written) or written.endswith(name)]
     nearest = alike or get_close_matches(written[:200], relations, n=1, cutoff=0)

@@ -88,8 +88,7 @@ def read_grid(file: File, lines: list[str], format: str | None) -> Grid:
 def _split(file: File, lines: list[str], format: str | None) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_LENGTH))
     sample = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
-    is_tabbed = format != "csv" and any("\t" in line.strip() for line in sample)
-    delimiter = "\t" if is_tabbed else _delimiter(sample)
+    delimiter = _delimiter(file, sample, format)
     if delimiter != "\t":
         grid = Grid(_csv_rows(file, lines, delimiter), delimiter)
         grid.respell(
@@ -105,12 +104,21 @@ def _split(file: File, lines: list[str], format: str | None) -> Grid:
     return grid
 
 
-def _delimiter(sample: list[str]) -> str:
+def _delimiter(file: File, sample: list[str], format: str | None) -> str:
+    # Names often hold commas and hardly ever tabs, which no sniffer knows.
+    tabbed = sum("\t" in line.strip() for line in sample)
+    if tabbed > (len(sample) / 2 if format == "csv" else 0):
+        return "\t"
     from clevercsv import Detector
 
     text = "\n".join(line[:_SAMPLE_WIDTH] for line in sample)
     dialect = Detector().detect(text, delimiters=["\t", ",", ";"], method="consistency")
-    return dialect.delimiter if dialect and dialect.delimiter else ","
+    delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
+    if sample and all(line.count(",") > 1 and line.count(";") > 1 for line in sample):
+        file.note(
+            f"split at '{delimiter}', though each row has both ',' and ';'; TSV leaves no doubt"
+        )
+    return delimiter
 
 
 def _csv_rows(file: File, lines: list[str], delimiter: str) -> Iterator[list[str]]:

@@ -71,6 +71,11 @@ def test_rules_that_match_nothing_show_both_spellings(folder):
         axioms(folder, "rules.txt", "p(X,Y) <= q(X,Y)")
 
 
+def test_a_misspelled_relation_is_reported(folder):
+    rules = folder.save("rules.txt", f"{EX}p(X,Y) <= {EX}qq(X,Y)")
+    assert [f"such as '{EX}qq'" in note for note in read_graph([FACTS], [rules]).notes] == [True]
+
+
 def test_rules_may_use_the_graphs_prefixes(folder):
     files = (
         [folder.save("g.ttl", PREFIXES + ":a :q :b .")],

@@ -76,6 +76,11 @@ def test_headers_and_columns(folder, text, options):
     assert rows(folder.read("t.csv", text, **options).graph) == {("ada", "knows", "bo")}
 
 
+def test_tabs_win_over_commas_in_names(folder):
+    fact = ("Dun, Bly", "near", "Paris, France")
+    assert rows(folder.read("t.csv", "\t".join(fact)).graph) == {fact}
+
+
 def test_header_can_be_a_fact(folder):
     assert len(folder.read("t.csv", "head,relation,tail\na,b,c\n", header=False).graph.triples) == 2
 
@@ -110,6 +115,7 @@ def test_wrong_options(folder, options):
     [
         ("My links\na\tb\tc\n", "'My links' for a title"),
         ("a\tb\tc\t0.5\n", "extra cells"),
+        ("a,b,c;d;e\n", "both"),
         ("a \tb\tc\n", "outer spaces"),
         ("Zoe\u0308\tb\tZoë\n", "Unicode form"),
     ],
