@@ -12,7 +12,7 @@ import numpy as np
 from kgcomplete.graph.arrays import Bools, Ints, distinct, run_starts
 from kgcomplete.graph.results import Step
 from kgcomplete.logic import limits
-from kgcomplete.logic.cliques import spanning
+from kgcomplete.logic.cliques import Cliques
 from kgcomplete.logic.joins import Hop, Index, walk
 from kgcomplete.logic.ledger import ABSENT, NO_ENTRIES, Entries
 from kgcomplete.logic.lifting import Lifting
@@ -41,7 +41,7 @@ class Engine:
         # to the rest closes a path or a clique in quadratic time, not cubic.
         self._links = Index(self.keys, self._is_transitive)
         self._limit = limits.entailment_limit(sum(map(len, expected)))
-        self._room = self._limit + sum(map(len, expected))
+        self._room = self._capacity = self._limit + sum(map(len, expected))
         self._log: list[Entries] = []
 
     def fork(self) -> "Engine":
@@ -56,8 +56,9 @@ class Engine:
     def assume(self, closed: Entries) -> None:
         """Add triples whose consequences are known to be there or among them."""
         links = closed.take(self._is_transitive[self.keys.groups(closed.keys)])
-        closed_alone = not self.facts.forward.runs
-        self._link(links.take(spanning(self.keys, links.keys)) if closed_alone else links)
+        if len(links.keys) and not self.facts.forward.runs:  # Then they are closed on their own.
+            links = links.take(Cliques(self.keys, links.keys).spanning())
+        self._link(links)
         self.facts = self.facts.plus(closed)
         self._room -= len(closed.keys)
 
@@ -79,6 +80,7 @@ class Engine:
         while len(direct.keys) or len(by_transitivity.keys):
             direct = self._lift(direct)
             links = self._link(direct)
+            self._refuse_early(links)
             fresh = Entries.merge([direct, self._lift(by_transitivity)])
             current = self.facts
             by_transitivity = self._add(self._transitive_joins(links, fresh, current))
@@ -96,15 +98,21 @@ class Engine:
             if len(better.keys):
                 self._room -= int((known == ABSENT).sum())
                 if self._room < 0:
-                    commonest = np.bincount(self.keys.predicates(better.keys)).argmax()
-                    raise self._refusal(int(commonest))
+                    raise self._refusal(self.keys.predicates(better.keys))
                 self.facts = self.facts.plus(better)
                 added.append(better)
         self._log += added
         return added[0] if len(added) == 1 else Entries.merge(added)
 
-    def _refusal(self, relation: int) -> Exception:
-        return limits.closure_too_large(self._limit, self._program.vocabulary[relation])
+    def _refuse_early(self, links: Entries) -> None:
+        """A long path would take thousands of rounds to reach the limit."""
+        may_exceed = len(links.keys) ** 2 > self._capacity
+        if may_exceed and Cliques(self.keys, links.keys).least_closure_size() > self._capacity:
+            raise self._refusal(self.keys.predicates(links.keys))
+
+    def _refusal(self, growing: Ints | list[int]) -> Exception:
+        commonest = int(np.bincount(growing).argmax())
+        return limits.closure_too_large(self._limit, self._program.vocabulary[commonest])
 
     def _link(self, triples: Entries) -> Entries:
         links = triples.take(self._is_transitive[self.keys.groups(triples.keys)])
@@ -155,7 +163,7 @@ class Engine:
             if arrived:
                 yield Entries(batch.keys + self.keys.bounds(head)[0], batch.values)
             elif (unfinished := unfinished + len(batch.keys)) > self._limit:
-                raise self._refusal(head)
+                raise self._refusal([head])
 
     def _renamed(self, links: Entries, fresh: Entries, facts: Index) -> Iterator[Entries]:
         """`sameAs` turned round, and triples with one end replaced by another of its names."""

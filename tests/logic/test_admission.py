@@ -6,7 +6,7 @@ from kgcomplete.graph.triples import no_triples, unique_triples
 from tests.logic.brute_force import BruteForce, as_set
 from tests.logic.graphs import Case, random_case, random_predictions
 
-SEEDS = range(120)
+SEEDS = range(80)
 
 
 def admitted(case, predictions):

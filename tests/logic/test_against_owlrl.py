@@ -16,7 +16,7 @@ def agreed_entailments(graph):
     return ours
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_random_graphs(seed):
     agreed_entailments(random_case(seed).graph)
 

@@ -3,6 +3,7 @@ import pytest
 
 from kgcomplete.errors import KgError
 from kgcomplete.logic import limits
+from kgcomplete.logic.engine import Engine
 from tests.logic.graphs import Case
 
 
@@ -55,6 +56,19 @@ def test_a_closure_past_the_limit_is_refused(turtle, monkeypatch):
     case.ontology.close(case.graph.triples)
     monkeypatch.setattr(limits, "MAX_ENTAILED", 9_999)
     with pytest.raises(KgError, match=r"limit of 9,999 triples.*/p>"):
+        case.ontology.close(case.graph.triples)
+
+
+@pytest.mark.parametrize(
+    ("ring", "entailed"), [("", 200 * 199 // 2), (":n200 :p :n0 .", 200 * 201)]
+)
+def test_a_long_path_is_refused_only_past_the_limit(ring, entailed, monkeypatch):
+    case = Case(":p a owl:TransitiveProperty ." + path(":p", 200) + ring)
+    monkeypatch.setattr(limits, "MAX_ENTAILED", entailed)
+    assert len(case.closed) - len(case.graph.triples) == entailed
+    monkeypatch.setattr(limits, "MAX_ENTAILED", entailed - 2)
+    monkeypatch.delattr(Engine, "_transitive_joins")  # The refusal comes before any join.
+    with pytest.raises(KgError, match="limit"):
         case.ontology.close(case.graph.triples)
 
 
