@@ -56,3 +56,10 @@ def batches(costs: NDArray[Any], budget: float) -> Iterator[slice]:
     starts = run_starts((np.cumsum(costs) - costs) // budget)
     for start, stop in zip(starts, [*starts[1:], len(costs)], strict=False):
         yield slice(int(start), int(stop))
+
+
+def groups(keys: Ints) -> Iterator[tuple[int, Ints]]:
+    """Each distinct key with the positions that hold it."""
+    order = np.argsort(keys, kind="stable")
+    for members in np.split(order, run_starts(keys[order]))[1:]:
+        yield int(keys[members[0]]), members

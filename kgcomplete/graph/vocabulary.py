@@ -39,7 +39,9 @@ class Vocabulary:
 
     def starting_with(self, prefix: str) -> range:
         """The ids of the terms whose spelling starts with `prefix`."""
-        return range(bisect_left(self.terms, prefix), bisect_left(self.terms, prefix + "\U0010ffff"))
+        return range(
+            bisect_left(self.terms, prefix), bisect_left(self.terms, prefix + "\U0010ffff")
+        )
 
     def is_literal(self, ids: Ints) -> Bools:
         """Which ids are literals."""

@@ -1,0 +1,58 @@
+"""What training, inference and mining ask of an embedding model."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Protocol
+
+import torch
+from scipy.sparse import csr_array
+from torch import Tensor, nn
+
+
+class Queries(Protocol):
+    """A batch of (anchor, role, ?) questions. A higher score is a likelier answer."""
+
+    def each(self, answers: Tensor) -> Tensor:
+        """Score one answer per query: `[b, dim]` gives `[b]`."""
+
+    def against(self, candidates: Tensor) -> Tensor:
+        """Score all candidates for all queries: `[n, dim]` gives `[b, n]`."""
+
+    def penalty(self) -> Tensor:
+        """The regulariser on the relation vectors that the batch uses."""
+
+
+class Backend(nn.Module, ABC):
+    """Embeddings in which a role never scores a pair below a role that implies it.
+
+    `order[a, b]` says that role `a` implies role `b`; it is reflexive and transitive. The entity
+    table is a buffer, not a parameter, because training updates only the rows that a batch uses.
+    """
+
+    name: ClassVar[str]
+    entities: Tensor
+
+    def __init__(self, entity_count: int, order: csr_array, dim: int) -> None:
+        super().__init__()
+        self.order = order
+        self.dim = dim
+        self.relation_count = order.shape[0] // 2
+        self.register_buffer("entities", torch.zeros(entity_count, dim))
+
+    @abstractmethod
+    def initialise(self, generator: torch.Generator) -> None:
+        """Draw the starting values."""
+
+    @abstractmethod
+    def ask(self, anchors: Tensor, roles: Tensor) -> Queries:
+        """Queries from `[b, dim]` anchor vectors and `[b]` role numbers."""
+
+    @abstractmethod
+    def entity_penalty(self, vectors: Tensor) -> Tensor:
+        """The regulariser on the entity vectors that a batch uses."""
+
+    def constrain(self, rows: Tensor) -> None:
+        """Bring entity rows back into their allowed region after an update."""
+
+    def score(self, edges: Tensor) -> Tensor:
+        """The score of each (anchor, role, answer)."""
+        return self.ask(self.entities[edges[:, 0]], edges[:, 1]).each(self.entities[edges[:, 2]])

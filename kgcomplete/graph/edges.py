@@ -1,0 +1,115 @@
+"""Facts seen from either end.
+
+Relation `r` has two *roles*: `2r` leads from head to tail and `2r + 1` leads back. An *edge* is
+(anchor, role, answer), so asking for a head and asking for a tail are the same operation.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from kgcomplete.graph.arrays import Bools, Ints, distinct, find, matches, run_starts, spread
+
+# Up to this many (entity, role) pairs, a table of offsets replaces binary search.
+OFFSET_TABLE_LIMIT = 1 << 25
+
+
+def forward_edges(facts: Ints) -> Ints:
+    """Each fact as the edge from its head."""
+    return facts * np.array([1, 2, 1])
+
+
+def reverse(edges: Ints) -> Ints:
+    """The same facts, seen from their other end."""
+    return edges[:, ::-1] ^ np.array([0, 1, 0])
+
+
+def both_ways(facts: Ints) -> Ints:
+    """All forward edges, then all backward edges."""
+    forward = forward_edges(facts)
+    return np.concatenate([forward, reverse(forward)])
+
+
+def as_facts(edges: Ints) -> Ints:
+    """The fact that each edge shows."""
+    return np.where(edges[:, 1:2] & 1, edges[:, ::-1], edges) >> np.array([0, 1, 0])
+
+
+class Adjacency:
+    """The edges of a set of facts, sorted by anchor, role and answer."""
+
+    def __init__(self, facts: Ints, entity_count: int, relation_count: int) -> None:
+        self.entity_count = entity_count
+        self.role_count = 2 * relation_count
+        self._keys = distinct(self.keys_of(both_ways(facts)))
+        self._slots, self.answers = np.divmod(self._keys, entity_count)
+        self.anchors, self.roles = np.divmod(self._slots, self.role_count)
+        self.degree = np.bincount(self.anchors, minlength=entity_count)
+        self.first_edge = np.cumsum(self.degree) - self.degree
+        self.role_sizes = np.bincount(self.roles, minlength=self.role_count)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def keys_of(self, edges: Ints) -> Ints:
+        """One integer per edge, which sorts as the edges do."""
+        return (edges[:, 0] * self.role_count + edges[:, 1]) * self.entity_count + edges[:, 2]
+
+    def edges_of(self, keys: Ints) -> Ints:
+        """The inverse of `keys_of`."""
+        slots, answers = np.divmod(keys, self.entity_count)
+        return np.column_stack([*np.divmod(slots, self.role_count), answers])
+
+    def contains(self, edges: Ints) -> Bools:
+        """Which of the edges exist."""
+        return find(self._keys, self.keys_of(edges)) >= 0
+
+    def ranges(self, anchors: Ints, roles: Ints) -> tuple[Ints, Ints]:
+        """For each query, where its answers start and how many there are."""
+        slots = anchors * self.role_count + roles
+        if self.entity_count * self.role_count <= OFFSET_TABLE_LIMIT:
+            starts = self._offsets[slots].astype(np.int64)
+            return starts, self._offsets[slots + 1] - starts
+        starts = np.searchsorted(self._slots, slots)
+        return starts, np.searchsorted(self._slots, slots, side="right") - starts
+
+    def follow(self, anchors: Ints, roles: Ints) -> tuple[Ints, Ints]:
+        """Every known answer: the number of its query, and the answer."""
+        query, position = spread(*self.ranges(anchors, roles))
+        return query, self.answers[position]
+
+    def links(self, anchors: Ints, answers: Ints) -> tuple[Ints, Ints]:
+        """Every edge between the given pairs: the number of its pair, and its role."""
+        pairs, roles, might_link = self._by_pair
+        wanted = anchors * self.entity_count + answers
+        # Most pairs are not linked, and a table of hashes says so faster than a search.
+        likely = np.flatnonzero(might_link[wanted % len(might_link)])
+        pair, position = matches(pairs, wanted[likely])
+        return likely[pair], roles[position]
+
+    @cached_property
+    def slots(self) -> tuple[Ints, Ints, Ints]:
+        """The queries that have answers: anchor, role and number of answers."""
+        starts = run_starts(self._slots)
+        return self.anchors[starts], self.roles[starts], np.diff(starts, append=len(self))
+
+    @cached_property
+    def reflexive(self) -> Bools:
+        """For each role, whether it ever leads from an entity to itself."""
+        loops = self.roles[self.anchors == self.answers]
+        return np.bincount(loops, minlength=self.role_count) > 0
+
+    @cached_property
+    def _offsets(self) -> np.ndarray:
+        offsets = np.zeros(self.entity_count * self.role_count + 1, dtype=np.int32)
+        anchors, roles, counts = self.slots
+        offsets[anchors * self.role_count + roles + 1] = counts
+        return np.cumsum(offsets, out=offsets)
+
+    @cached_property
+    def _by_pair(self) -> tuple[Ints, Ints, Bools]:
+        keys = (self.anchors * self.entity_count + self.answers) * self.role_count + self.roles
+        pairs, roles = np.divmod(np.sort(keys), self.role_count)
+        might_link = np.zeros(8 * len(pairs) + 1, dtype=bool)
+        might_link[pairs % len(might_link)] = True
+        return pairs, roles, might_link

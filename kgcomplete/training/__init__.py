@@ -1,0 +1,1 @@
+"""One training loop for both backends, with its sampling, losses, recipes and devices."""
