@@ -1,0 +1,1 @@
+"""Ranking, confidence, evaluation, completion and explanation."""

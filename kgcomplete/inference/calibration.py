@@ -1,0 +1,115 @@
+"""From the odds that a guess was held out to the chance that it is true.
+
+Held-out facts are only a sample of the true triples that a model has not seen; the rest are the
+facts that the user's graph lacks, and they count as misses. If the graph lacks `m` facts for each
+held out, a guess with odds `o` of being held out is true with chance `m * o` (Elkan and Noto 2008).
+The surest guesses bound `m`: where half of them were held out, at most the other half are missing.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from kgcomplete.graph.arrays import Bools, Floats, Ints, groups
+
+# Data alone cannot tell a gap from an exception to a rule. So the graph is taken to lack at most
+# one fact in ten, or one in four where a large share of the guesses agrees on that.
+USUAL_GAP = 0.1
+LARGEST_GAP = 0.25
+AGREEING_SHARE = 0.25
+AGREEMENT = 0.85
+MIN_SURE_GUESSES = 10
+KNOTS = 40
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A rising curve shared by all relations, and a factor for each; all as logarithms."""
+
+    verdicts: Floats
+    levels: Floats
+    factors: Floats
+
+    @staticmethod
+    def silent(relation_count: int) -> "Calibration":
+        """For a graph too small to test guesses on: keep their order, but trust none."""
+        return Calibration(np.zeros(1), np.full(1, -100.0), np.zeros(relation_count))
+
+    def strength(self, verdicts: Floats, relations: Ints) -> Floats:
+        """Orders triples as their confidence does, without the ties at either end."""
+        level = np.interp(verdicts, self.verdicts, self.levels)
+        below = np.minimum(verdicts - self.verdicts[0], 0)
+        return level + below + 1e-4 * verdicts + self.factors[relations]
+
+
+def confidence_of(strength: Floats) -> Floats:
+    """`exp(strength)`, bent smoothly so that no guess is ever certain."""
+    return 0.999 * np.exp(-np.logaddexp(0, -12 * strength) / 12)
+
+
+def calibrate(
+    verdicts: Floats,
+    is_true: Bools,
+    relations: Ints,
+    relation_count: int,
+    held_out_ratio: float,
+    is_part_of_graph: bool,
+) -> Calibration:
+    """Fit the curve and the factors to guesses that the judge did not learn from."""
+    order = np.argsort(-verdicts, kind="stable")
+    verdicts, is_true, relations = verdicts[order], is_true[order], relations[order]
+    knots, rates = _hit_rates(verdicts, is_true)
+    missing = _missing_per_held_out(is_true, relations, relation_count, held_out_ratio)
+    if is_part_of_graph:
+        return Calibration(knots, np.log(rates / (1 - rates)), np.log(missing + 1e-3))
+    # The user's own validation facts are not in the graph, so they are gaps too.
+    return Calibration(knots, np.log(rates), np.log1p(missing))
+
+
+def _hit_rates(verdicts: Floats, is_true: Bools) -> tuple[Floats, Floats]:
+    """Rising verdicts and their hit rates, from bins that hold equally many hits."""
+    hits_per_bin = max(MIN_SURE_GUESSES, int(is_true.sum()) // KNOTS)
+    bins = (np.cumsum(is_true) - is_true) // hits_per_bin
+    sizes, hits = np.bincount(bins), np.bincount(bins, weights=is_true)
+    # Weighted by the odds, so that a long tail of hopeless guesses does not drag a bin's centre.
+    centres = np.log(
+        np.bincount(bins, weights=np.exp(verdicts.clip(-60, 60).astype(float))) / sizes
+    )
+    rates = isotonic_regression((hits + 1e-3) / (sizes + 1), weights=sizes, increasing=False).x
+    return centres[::-1].copy(), rates[::-1].copy()
+
+
+def _missing_per_held_out(
+    is_true: Bools, relations: Ints, relation_count: int, held_out_ratio: float
+) -> Floats:
+    usual, largest = USUAL_GAP / held_out_ratio, LARGEST_GAP / held_out_ratio
+    _, rate, high = _surest_hit_rate(is_true)
+    broad = np.searchsorted(np.cumsum(is_true), AGREEING_SHARE * is_true.sum()) + 1
+    agree = is_true[:broad].mean() >= AGREEMENT * rate
+    overall = min(_misses_per_hit(high), largest if agree else usual)
+    missing = np.full(relation_count, overall)
+    for relation, rows in groups(relations):
+        # A relation may prove to be more complete than the graph as a whole, or less.
+        low, _, high = _surest_hit_rate(is_true[rows])
+        at_least = min(_misses_per_hit(high), usual) if _misses_per_hit(low) < largest else 0
+        missing[relation] = np.clip(overall, at_least, _misses_per_hit(low))
+    return missing
+
+
+def _misses_per_hit(rate: float) -> float:
+    return (1 - rate) / max(rate, 1e-9)
+
+
+def _surest_hit_rate(is_true: Bools) -> tuple[float, float, float]:
+    """Low, likely and high hit rate of the run of best guesses whose low rate is highest."""
+    count = np.arange(1, len(is_true) + 1)
+    rate = np.cumsum(is_true) / count
+    low = _wilson(rate, count, -2.5)
+    best = int(np.argmax(low))
+    return float(low[best]), float(rate[best]), float(_wilson(rate, count, 1.0)[best])
+
+
+def _wilson(rate: Floats, count: Ints, z: float) -> Floats:
+    spread = z * np.sqrt(rate * (1 - rate) / count + z**2 / (4 * count**2))
+    return np.clip((rate + z**2 / (2 * count) + spread) / (1 + z**2 / count), 0, 1)

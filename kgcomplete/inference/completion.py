@@ -1,0 +1,79 @@
+"""Which new triples to add to a graph."""
+
+import numpy as np
+
+from kgcomplete.graph.arrays import Floats, Ints, batches
+from kgcomplete.graph.edges import as_facts, forward_edges
+from kgcomplete.graph.results import Findings
+from kgcomplete.graph.triples import no_triples, unique_triples, without
+from kgcomplete.inference import candidates
+from kgcomplete.inference.calibration import confidence_of
+from kgcomplete.inference.predictor import Predictor
+from kgcomplete.progress import Progress
+
+QUERIES_PER_BATCH = 1 << 18
+# Confidences are shown to three places, and a guess that shows as 0.000 says nothing.
+LEAST_CONFIDENCE = 0.0005
+# Each guess is found from both ends, and some are dropped for breaking a constraint.
+SPARE = 8
+
+
+def confidences(predictor: Predictor, triples: Ints) -> Floats:
+    """The confidence of triples that are not known; 0 for what the model has no rows for."""
+    facts = predictor.numbering.encode(triples)
+    rows = np.flatnonzero(predictor.numbering.is_known(facts))
+    confidence = np.zeros(len(triples))
+    for part in batches(np.ones(len(rows)), QUERIES_PER_BATCH):
+        confidence[rows[part]] = confidence_of(predictor.strength(forward_edges(facts[rows[part]])))
+    return confidence
+
+
+def predictions(
+    predictor: Predictor, min_confidence: float, top: int | None, progress: Progress
+) -> Findings:
+    """Guesses that break no constraint, and all that follows from them, best first."""
+    floor = max(min_confidence, LEAST_CONFIDENCE)
+    guesses = _search(predictor, floor, top, progress)
+    # A parent may have evidence of its own; rating it too keeps all commands in agreement.
+    guesses = without(predictor.ontology.close_under_dag(guesses), predictor.closed)
+    confidence = confidences(predictor, guesses)
+    sure = confidence >= floor
+    found = _admit(predictor, guesses[sure], confidence[sure])
+    if top is not None and len(found) > top:
+        best = found[:top]
+        chosen = predictor.ontology.admit(predictor.closed, best.triples, best.confidence)
+        found = _best_first(chosen)
+    return found
+
+
+def _admit(predictor: Predictor, triples: Ints, confidence: Floats) -> Findings:
+    best_first = np.argsort(-confidence, kind="stable")
+    return _best_first(
+        predictor.ontology.admit(predictor.closed, triples[best_first], confidence[best_first])
+    )
+
+
+def _best_first(findings: Findings) -> Findings:
+    return findings[np.argsort(-findings.confidence, kind="stable")]
+
+
+def _search(predictor: Predictor, floor: float, top: int | None, progress: Progress) -> Ints:
+    """Rate a shortlist for every query that may lack an answer."""
+    evidence = predictor.evidence
+    anchors, roles = candidates.open_queries(evidence)
+    kept, confidence = no_triples(), np.empty(0)
+    for part in batches(np.ones(len(anchors)), QUERIES_PER_BATCH):
+        for found in candidates.for_completion(
+            evidence, predictor.known, anchors[part], roles[part]
+        ):
+            rating = confidence_of(predictor.own_strength(found.edges, found.path_features))
+            triples = predictor.numbering.decode(as_facts(found.edges[rating >= floor]))
+            allowed = ~predictor.guard.breaks(triples)
+            kept = np.concatenate([kept, triples[allowed]])
+            confidence = np.append(confidence, rating[rating >= floor][allowed])
+            if top is not None:
+                best = np.argsort(-confidence, kind="stable")[: SPARE * top + 1000]
+                kept, confidence = kept[best], confidence[best]
+            done = part.start + found.query.max(initial=0)
+            progress("Looking for missing facts", done / len(anchors))
+    return unique_triples(kept)

@@ -1,0 +1,98 @@
+"""What the second stage learns from: candidates, marked by whether they were held out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kgcomplete.graph.arrays import Bools, Floats, Ints, find, place_in_run, spread
+from kgcomplete.graph.edges import as_facts, both_ways
+from kgcomplete.inference import candidates
+from kgcomplete.inference.candidates import Candidates
+from kgcomplete.inference.features import FEATURES, Evidence
+from kgcomplete.training.split import Split
+
+LIST_WIDTH = 24
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """Triples that completion would consider."""
+
+    facts: Ints
+    features: Floats
+    is_true: Bools
+
+
+@dataclass(frozen=True)
+class Contests:
+    """Held-out answers, each in column 0 of a row of rivals that are not known to be true."""
+
+    facts: Ints
+    features: Floats
+    """`[n, LIST_WIDTH, FEATURES]`"""
+    log_weight: Floats
+    """How many of the shortlist's rivals a column stands for; -inf for padding."""
+    asked: Ints
+    """Per split, how many answers were looked for, shortlisted or not."""
+
+
+def guesses(evidence: Evidence, split: Split, limit: int, random: np.random.Generator) -> Guesses:
+    """Run completion on the training facts, for at most `limit` queries."""
+    anchors, roles = candidates.open_queries(evidence)
+    asked = np.sort(random.permutation(len(anchors))[:limit])
+    found = Candidates.join(
+        candidates.for_completion(evidence, split.settled, anchors[asked], roles[asked])
+    )
+    facts = as_facts(found.edges)
+    once = np.unique(split.graph.keys_of(facts), return_index=True)[1]
+    features = evidence.features(found.edges[once], found.path_features[once])
+    return Guesses(facts[once], features, split.truth.contains(found.edges[once]))
+
+
+def contests(evidence: Evidence, split: Split, limit: int, random: np.random.Generator) -> Contests:
+    """Rank the answers to the queries of at most `limit` held-out facts."""
+    graph = evidence.graph
+    edges = both_ways(split.held_out[:limit])
+    slots, query = np.unique(edges[:, 1] * graph.entity_count + edges[:, 0], return_inverse=True)
+    roles, anchors = np.divmod(slots, graph.entity_count)
+    found = Candidates.join(candidates.for_ranking(evidence, split.settled, anchors, roles))
+
+    # Entities whose only facts were held out look alike, and the stranger stands for them all.
+    stranger = split.numbering.stranger
+    answer = np.where(graph.degree[edges[:, 2]] > 0, edges[:, 2], stranger)
+    keys = found.query * graph.entity_count + found.edges[:, 2]
+    winner = find(keys, query * graph.entity_count + answer)
+    edges, query, winner = edges[winner >= 0], query[winner >= 0], winner[winner >= 0]
+
+    stands_for = np.where(found.edges[:, 2] == stranger, (graph.degree == 0).sum(), 1)
+    rivals, weight = _sample_rivals(found, ~split.truth.contains(found.edges), random)
+    per_query = np.bincount(found.query[rivals], minlength=len(slots))
+    row, position = spread((np.cumsum(per_query) - per_query)[query], per_query[query])
+    column = 1 + place_in_run(row)
+    members = np.repeat(winner[:, None], LIST_WIDTH, axis=1)
+    members[row, column] = rivals[position]
+    log_weight = np.full(members.shape, -np.inf, dtype=np.float32)
+    log_weight[:, 0] = 0
+    log_weight[row, column] = np.log(weight * stands_for[rivals])[position]
+
+    used, where = np.unique(members, return_inverse=True)
+    features = evidence.features(found.edges[used], found.path_features[used])
+    features = features[where].reshape(-1, LIST_WIDTH, FEATURES)
+    asked = np.array([2 * len(split.held_out[:limit])])
+    return Contests(as_facts(edges), features, log_weight, asked)
+
+
+def _sample_rivals(
+    found: Candidates, is_rival: Bools, random: np.random.Generator
+) -> tuple[Ints, Floats]:
+    """Priority sampling (Duffield et al. 2007): likely winners nearly always, others weighted."""
+    rivals = np.flatnonzero(is_rival)
+    query = found.query[rivals]
+    threat = 1 / (2.0 + found.place[rivals])
+    priority = threat / (1 - random.random(len(rivals)))
+    order = np.argsort(query + 1 / (2 + priority), kind="stable")
+    place = place_in_run(query)
+    cut_off = np.zeros(found.query.max(initial=0) + 1)
+    cut_off[query[place == LIST_WIDTH - 1]] = priority[order[place == LIST_WIDTH - 1]]
+    kept = order[place < LIST_WIDTH - 1]
+    return rivals[kept], np.maximum(1, cut_off[query[kept]] / threat[kept])

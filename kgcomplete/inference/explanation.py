@@ -1,0 +1,73 @@
+"""The paths in the graph that speak for a predicted triple."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kgcomplete.graph.arrays import Ints, distinct
+from kgcomplete.graph.edges import as_facts
+from kgcomplete.graph.results import Rule, Step
+from kgcomplete.inference.path_evidence import affordable, walk
+from kgcomplete.inference.path_rules import NO_STEP, PathRules
+from kgcomplete.inference.predictor import Predictor
+
+RULES_SHOWN = 5
+PATHS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Support:
+    """A rule that leads to the triple. Term ids throughout."""
+
+    rule: Rule
+    pairs: int
+    """How many pairs of entities the rule's body joins in the whole graph."""
+    confirmed: int
+    """For how many of those the graph has the rule's head."""
+    path_count: int
+    paths: list[Ints]
+    """Some of the paths to this triple, each as its triples."""
+
+
+def strongest_premise(predictor: Predictor, triple: Ints) -> Ints:
+    """The triple whose evidence gives this one its confidence: itself, or one that implies it."""
+    fact = predictor.numbering.encode(triple[None])
+    _, premises, strength = predictor.premises(fact)
+    is_itself = (premises == fact).all(axis=1)
+    return predictor.numbering.decode(premises[np.lexsort((is_itself, strength))[-1:]])[0]
+
+
+def supports(predictor: Predictor, triple: Ints) -> list[Support]:
+    """The surest rules whose paths lead from the triple's subject to its object."""
+    numbering, graph, rules = predictor.numbering, predictor.evidence.graph, predictor.learned.rules
+    head, relation, tail = numbering.encode(triple[None])[0]
+    paths: dict[int, Ints] = {}
+    for found in walk(graph, rules, np.array([head]), np.array([2 * relation])):
+        stops, arrives = np.column_stack(found.stops), found.stops[-1] == tail
+        paths |= {r: stops[arrives & (found.rule == r)] for r in distinct(found.rule[arrives])}
+    result = []
+    for number in sorted(paths, key=lambda r: -rules.confidence[r])[:RULES_SHOWN]:
+        body = rules.bodies[number][rules.bodies[number] != NO_STEP]
+        steps = tuple(Step(int(numbering.relations[role // 2]), bool(role % 2)) for role in body)
+        shown = [
+            numbering.decode(as_facts(np.column_stack([stops[:-1], body, stops[1:]])))
+            for stops in paths[number][:PATHS_SHOWN]
+        ]
+        counts = _count(predictor, number)
+        result.append(Support(Rule(int(triple[1]), steps), *counts, len(paths[number]), shown))
+    return sorted(result, key=lambda support: -support.confirmed / support.pairs)
+
+
+def _count(predictor: Predictor, number: int) -> tuple[int, int]:
+    """Exact counts, where the model itself keeps only estimates."""
+    graph = predictor.evidence.graph
+    rule = PathRules(*(column[[number]] for column in vars(predictor.learned.rules).values()))
+    anchors = graph.slots[0][graph.slots[1] == rule.bodies[0, 0]]
+    roles = np.repeat(rule.heads, len(anchors))
+    pairs = confirmed = 0
+    for part in affordable(graph, rule, anchors, roles):
+        for found in walk(graph, rule, anchors[part], roles[part]):
+            edges = np.column_stack([found.stops[0], roles[part][found.query], found.stops[-1]])
+            edges = graph.edges_of(distinct(graph.keys_of(edges)))
+            pairs, confirmed = pairs + len(edges), confirmed + int(graph.contains(edges).sum())
+    return pairs, confirmed

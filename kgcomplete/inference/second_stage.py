@@ -1,0 +1,82 @@
+"""Fitting the judge and its calibration on one or more splits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from kgcomplete.backends import Backend
+from kgcomplete.inference import examples
+from kgcomplete.inference.calibration import Calibration, calibrate, confidence_of
+from kgcomplete.inference.examples import Contests, Guesses
+from kgcomplete.inference.features import Evidence
+from kgcomplete.inference.judge import Judge, train_judge
+from kgcomplete.inference.path_rules import learn_path_rules
+from kgcomplete.training.split import Split
+
+QUERIES = 150_000
+CONTESTED_FACTS = 10_000
+# Shortlisting scores every entity, so on a large graph fewer facts are contested.
+CONTEST_CELLS = 1 << 32
+MIN_HITS = 10
+
+Examples = TypeVar("Examples", Guesses, Contests)
+
+
+@dataclass(frozen=True)
+class SecondStage:
+    """The judge, its calibration, and how sure it could be on held-out facts."""
+
+    judge: Judge
+    calibration: Calibration
+    best_confidence: float = 0.0
+    hits_at_1: float | None = None
+    hits_at_10: float | None = None
+
+
+def fit_second_stage(
+    trials: Sequence[tuple[Backend, Split]], seed: int, effort: float = 1.0
+) -> SecondStage:
+    """Learn from backends that each missed their split's held-out facts.
+
+    An `effort` below 1 uses that share of the usual examples, to meet a time limit.
+    """
+    split = trials[0][1]
+    relation_count = len(split.numbering.relations)
+    untested = SecondStage(Judge(relation_count), Calibration.silent(relation_count))
+    if sum(len(split.held_out) for _, split in trials) < MIN_HITS:
+        return untested
+    random = np.random.default_rng(seed)
+    contested = min(CONTESTED_FACTS, CONTEST_CELLS // (2 * split.graph.entity_count))
+    all_guesses, all_contests = [], []
+    for backend, split in trials:
+        evidence = Evidence(backend, split.graph, learn_path_rules(split.graph, random))
+        all_guesses.append(examples.guesses(evidence, split, int(QUERIES * effort), random))
+        all_contests.append(examples.contests(evidence, split, int(contested * effort), random))
+    guesses, contests = _join(all_guesses), _join(all_contests)
+    if guesses.is_true.sum() + len(contests.facts) < MIN_HITS:
+        return untested
+    judge = train_judge(guesses, contests, relation_count, seed, effort)
+    ranks = judge.unbiased_ranks(contests)
+    hits = [float((ranks <= k).sum() / contests.asked.sum()) for k in (1, 10)]
+    if guesses.is_true.sum() < MIN_HITS:
+        return SecondStage(judge, untested.calibration, 0.0, *hits)
+    verdicts, relations = judge.unbiased_verdicts(guesses), guesses.facts[:, 1]
+    calibration = calibrate(
+        verdicts,
+        guesses.is_true,
+        relations,
+        relation_count,
+        split.held_out_ratio,
+        split.is_part_of_graph,
+    )
+    best = confidence_of(calibration.strength(verdicts, relations)).max()
+    return SecondStage(judge, calibration, float(best), *hits)
+
+
+def _join(parts: list[Examples]) -> Examples:
+    if len(parts) == 1:
+        return parts[0]
+    columns = zip(*(vars(part).values() for part in parts), strict=True)
+    return type(parts[0])(*map(np.concatenate, columns))
