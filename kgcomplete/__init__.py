@@ -1,3 +1,47 @@
 """Find the facts a knowledge graph lacks and the rules it follows."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from kgcomplete.errors import KgError, UsageError
+from kgcomplete.settings import Settings
+
+if TYPE_CHECKING:
+    from kgcomplete.api.fitting import fit
+    from kgcomplete.api.inspecting import inspect
+    from kgcomplete.api.model import Model, load
+    from kgcomplete.api.results import Fact, Facts, Rules
+    from kgcomplete.formats.options import ReadOptions
+
 __version__ = "0.1.0"
+__all__ = [
+    "Fact",
+    "Facts",
+    "KgError",
+    "Model",
+    "ReadOptions",
+    "Rules",
+    "Settings",
+    "UsageError",
+    "fit",
+    "inspect",
+    "load",
+]
+
+# Imported on first use, so that `kgcomplete --help` loads neither numpy nor torch.
+_HOMES = {
+    "fit": "api.fitting",
+    "inspect": "api.inspecting",
+    "Model": "api.model",
+    "load": "api.model",
+    "Fact": "api.results",
+    "Facts": "api.results",
+    "Rules": "api.results",
+    "ReadOptions": "formats.options",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'kgcomplete' has no attribute '{name}'")
+    return getattr(import_module(f"kgcomplete.{_HOMES[name]}"), name)

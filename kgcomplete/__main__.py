@@ -1,0 +1,5 @@
+"""`python -m kgcomplete`."""
+
+from kgcomplete.cli import main
+
+main()

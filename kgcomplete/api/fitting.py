@@ -1,0 +1,100 @@
+"""From files to a saved model."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import asdict
+from typing import Any
+
+from kgcomplete.api.model import Model
+from kgcomplete.api.summary import Summary
+from kgcomplete.errors import KgError
+from kgcomplete.formats.reading import ReadOptions, Source, read_facts, read_graph
+from kgcomplete.graph.arrays import Ints, distinct
+from kgcomplete.graph.source import Graph
+from kgcomplete.graph.triples import without
+from kgcomplete.logic.ontology import Ontology
+from kgcomplete.progress import Progress, silent
+from kgcomplete.settings import Settings
+from kgcomplete.store.archive import write_archive
+from kgcomplete.store.folder import ModelFolder
+from kgcomplete.store.graphs import pack_graph
+from kgcomplete.training.split import Splitter
+
+_SETTINGS, _OPTIONS = Settings(), ReadOptions()
+
+
+def fit(
+    *graphs: Source,
+    rules: Sequence[Source] = (),
+    valid: Source | None = None,
+    model: str | os.PathLike[str] | None = None,
+    settings: Settings = _SETTINGS,
+    options: ReadOptions = _OPTIONS,
+    resume: bool = False,
+    progress: Progress = silent,
+) -> Model:
+    """Read the graphs, reason, train and calibrate. With `model`, save to that folder.
+
+    A graph is a path, an `rdflib.Graph` or an iterable of triples. `valid` holds true facts that
+    stop training and fit the confidences, but do not become part of the graph.
+    """
+    started = time.monotonic()
+    folder = None if model is None else ModelFolder(model)
+    if folder:
+        folder.check_writable()
+    progress("Reading", None)
+    reading = read_graph(graphs, [rules] if isinstance(rules, str) else rules, options)
+    graph, notes = reading.graph, list(reading.notes)
+    progress("Reasoning", None)
+    ontology = Ontology(graph)
+    closure = ontology.close(graph.triples)
+    splitter = Splitter(graph.triples, closure.triples, ontology, settings.seed)
+    split = splitter.fold(0) if valid is None else splitter.with_validation(_known(valid, graph))
+    if valid is not None and not len(split.held_out):
+        raise KgError(
+            "--valid has no new fact about the graph's entities and relations; "
+            "check its spelling, or leave it out"
+        )
+
+    # Importing torch takes seconds, which a file with an error in it should not cost.
+    from kgcomplete.api.learning import Clock, Learner
+    from kgcomplete.store.weights import pack_learned
+
+    learner = Learner(splitter, ontology, settings, Clock(started, settings.time_limit), progress)
+    with folder.claimed() if folder else nullcontext():
+        learned = validation = None
+        if len(splitter.facts):
+            learned, validation = learner.learn(split, folder and folder.checkpoint, resume)
+            if resume and not learner.resumed:
+                notes.append("there was no checkpoint to resume, so training began afresh")
+        entailed = without(closure.triples, graph.triples)
+        summary = Summary(
+            files=[str(path.resolve()) for path in reading.files],
+            triples=len(graph.triples),
+            facts=splitter.fact_count,
+            entities=len(splitter.numbering.entities),
+            relations=len(splitter.numbering.relations),
+            axioms=ontology.axioms.counts.total(),
+            entailed=len(entailed),
+            withheld=len(distinct(closure.withheld[:, 0])),
+            first_fact=list(reading.first_fact) if reading.first_fact else None,
+            notes=notes,
+            validation=validation,
+            seconds=time.monotonic() - started,
+        )
+        if folder:
+            progress("Saving", None)
+            contents: dict[str, Any] = {"summary": asdict(summary), "entailed": entailed}
+            contents |= pack_graph(graph) | (pack_learned(learned) if learned else {})
+            write_archive(folder.model, contents)
+            folder.checkpoint.unlink(missing_ok=True)
+    return Model(graph, entailed, summary, lambda: learned)
+
+
+def _known(source: Source, graph: Graph) -> Ints:
+    triples = read_facts(source, graph).triples
+    return triples[(triples < len(graph.vocabulary)).all(axis=1)]

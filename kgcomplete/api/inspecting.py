@@ -1,0 +1,87 @@
+"""What a graph holds, as plain values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from kgcomplete.api.explaining import Namer, step_text
+from kgcomplete.formats.names import Names
+from kgcomplete.formats.reading import ReadOptions, Source, read_graph
+from kgcomplete.graph.arrays import Ints, distinct
+from kgcomplete.graph.source import DEFAULT_GRAPH, Graph
+from kgcomplete.graph.terms import TYPE
+from kgcomplete.logic.dag import RuleDag, StepClass
+from kgcomplete.logic.ontology import Ontology
+
+_OPTIONS = ReadOptions()
+
+
+def inspect(
+    *graphs: Source,
+    rules: Sequence[Source] = (),
+    options: ReadOptions = _OPTIONS,
+    short: bool = False,
+) -> dict[str, Any]:
+    """Describe graphs without fitting. With `short`, names are labels or prefixed names."""
+    reading = read_graph(graphs, rules, options)
+    names = Names(reading.graph)
+    return describe(reading.graph, names.short if short else names.full) | {"notes": reading.notes}
+
+
+def describe(graph: Graph, name: Namer) -> dict[str, Any]:
+    """Counts, the rule DAG, the axioms used and not used, violations and withheld types."""
+    ontology = Ontology(graph)
+    closure = ontology.close(graph.triples)
+    facts = graph.triples[ontology.is_fact(graph.triples)]
+    is_type = facts[:, 1] == graph.vocabulary.id(TYPE)
+    relations, sizes = np.unique(facts[:, 1], return_counts=True)
+
+    def named(triples: Ints) -> list[list[str]]:
+        return [list(map(name, triple)) for triple in triples.tolist()]
+
+    return {
+        "triples": len(graph.triples),
+        "facts": len(facts),
+        "entities": len(distinct(np.append(facts[:, 0], facts[~is_type, 2]))),
+        "relations": len(relations),
+        "classes": len(distinct(facts[is_type, 2])),
+        "literals": int(graph.vocabulary.is_literal(graph.triples[:, 2]).sum()),
+        "named_graphs": int((distinct(graph.quads[:, 3]) != DEFAULT_GRAPH).sum()),
+        "entailed": len(closure.triples) - len(graph.triples),
+        "facts_by_relation": {
+            name(int(relations[i])): int(sizes[i]) for i in np.argsort(-sizes, kind="stable")
+        },
+        "axioms": dict(ontology.axioms.counts.most_common()),
+        "unused_axioms": ontology.axioms.unused,
+        "dag": _outline(ontology.dag, name),
+        "violations": [
+            {"kind": str(violation.kind), "triples": named(violation.triples)}
+            for violation in ontology.violations(closure.triples)
+        ],
+        "withheld": named(closure.withheld),
+    }
+
+
+def _outline(dag: RuleDag, name: Namer) -> list[dict[str, Any]]:
+    """The DAG as an indented list. A class with several parents has its children listed once."""
+    lines, seen = [], set[StepClass]()
+    pending = [(0, root) for root in reversed(dag.roots())]
+    while pending:
+        depth, steps = pending.pop()
+        forwards = [step for step in steps if not step.inverted]
+        is_symmetric = any(step._replace(inverted=True) in steps for step in forwards)
+        lines.append(
+            {
+                "depth": depth,
+                "equivalent": [step_text(s, name) for s in (forwards if is_symmetric else steps)],
+                "symmetric": is_symmetric,
+                "repeated": steps in seen,
+            }
+        )
+        if steps not in seen:
+            pending += [(depth + 1, child) for child in reversed(dag.children(steps))]
+        seen.add(steps)
+    return lines

@@ -1,0 +1,190 @@
+"""A fitted model, and the questions that it answers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from kgcomplete.api.results import Facts, PathLike
+from kgcomplete.api.summary import Summary
+from kgcomplete.errors import UsageError
+from kgcomplete.formats.names import Names
+from kgcomplete.formats.reading import ReadOptions, Source, read_facts
+from kgcomplete.graph.arrays import Ints, distinct
+from kgcomplete.graph.results import Findings, Origin
+from kgcomplete.graph.source import Graph
+from kgcomplete.graph.terms import TYPE
+from kgcomplete.graph.triples import TripleSet, no_triples
+from kgcomplete.logic.ontology import Ontology
+from kgcomplete.progress import Progress, silent
+from kgcomplete.settings import DEFAULT_MIN_CONFIDENCE, DEFAULT_MODEL
+from kgcomplete.store.folder import ModelFolder
+from kgcomplete.store.graphs import unpack_graph
+
+# Whatever needs torch is imported where it is used, so that `inspect` starts quickly.
+if TYPE_CHECKING:
+    from kgcomplete.inference.predictor import Learned, Predictor
+
+_OPTIONS = ReadOptions()
+
+
+def load(path: PathLike = DEFAULT_MODEL) -> Model:
+    """Open a saved model."""
+    folder = ModelFolder(path)
+    archive = folder.open()
+
+    def learned() -> Learned | None:
+        from kgcomplete.store.weights import unpack_learned
+
+        return unpack_learned(archive) if "backend" in archive else None
+
+    summary = Summary.from_json(archive["summary"])
+    model = Model(unpack_graph(archive), archive["entailed"], summary, learned)
+    model.inputs.append(folder.model)
+    return model
+
+
+class Model:
+    """A graph, what its axioms entail, and what was learned from it. Made by `fit` or `load`."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        entailed: Ints,
+        summary: Summary,
+        learned: Callable[[], Learned | None],
+    ) -> None:
+        self.graph, self.entailed, self.summary = graph, entailed, summary
+        self.ontology, self.names = Ontology(graph), Names(graph)
+        self.inputs: list[PathLike] = list(summary.files)
+        self._load_learned = learned
+
+    def complete(
+        self,
+        min_confidence: float | None = None,
+        top: int | None = None,
+        new_only: bool = False,
+        with_rules: bool = True,
+        progress: Progress = silent,
+    ) -> Facts:
+        """The stated, entailed and predicted triples, and the candidate rules.
+
+        `top` asks for that many best predictions, and lifts the default threshold of 0.8.
+        """
+        if min_confidence is None:
+            min_confidence = DEFAULT_MIN_CONFIDENCE if top is None else 0.0
+        if not 0 <= min_confidence <= 1:
+            raise UsageError("--min-confidence must be from 0 to 1")
+        parts = [Findings.of(no_triples() if new_only else self.graph.triples, Origin.STATED)]
+        parts.append(Findings.of(self.entailed, Origin.ENTAILED))
+        if self.predictor:
+            from kgcomplete.inference.completion import predictions
+
+            parts.append(predictions(self.predictor, min_confidence, top, progress))
+        return Facts(self.graph, Findings.join(*parts), self.inputs)
+
+    def predict(
+        self, subject: str, predicate: str, object: str, top: int = 10, stated: bool = False
+    ) -> Facts:
+        """The best answers for the one term that is `?`. With `stated`, those in the graph too."""
+        return self.predict_many([self.query(subject, predicate, object)], top, stated)
+
+    def query(self, subject: str, predicate: str, object: str) -> tuple[int, int, int]:
+        """Look up the terms of a query, for `predict_many`."""
+        if [subject, predicate, object].count("?") != 1:
+            raise UsageError("exactly one of subject, predicate and object must be ?")
+        return self._look_up(subject, predicate, object)
+
+    def predict_many(
+        self, queries: Iterable[tuple[int, int, int]], top: int = 10, stated: bool = False
+    ) -> Facts:
+        """The best answers to each query, in the queries' order."""
+        from kgcomplete.inference.prediction import answer_queries
+
+        asked = np.array(list(queries), dtype=np.int64).reshape(-1, 3)
+        known = self._known if stated else Findings.of(self.entailed, Origin.ENTAILED)
+        return Facts(self.graph, answer_queries(self.predictor, known, asked, top), self.inputs)
+
+    def score(self, triples: Source, options: ReadOptions = _OPTIONS) -> Facts:
+        """The confidence of each triple, in input order. One with an unknown name gets 0."""
+        given = read_facts(triples, self.graph, options, keep_guesses=True)
+        inputs = [*self.inputs, triples] if isinstance(triples, str | os.PathLike) else self.inputs
+        return Facts(self.graph, self.rate(given.triples), inputs, unknown=given.unknown)
+
+    def explain(
+        self, subject: str, predicate: str, object: str, short: bool = False
+    ) -> dict[str, Any]:
+        """The proof of an entailed triple, or the evidence for any other, as plain values.
+
+        With `short`, names are labels or prefixed names, for people to read.
+        """
+        from kgcomplete.api.explaining import explain
+
+        name = self.names.short if short else self.names.full
+        return explain(self, self._look_up(subject, predicate, object), name)
+
+    def inspect(self, short: bool = False) -> dict[str, Any]:
+        """Counts, the rule DAG, axioms and violations of the model's graph."""
+        from kgcomplete.api.inspecting import describe
+
+        return describe(self.graph, self.names.short if short else self.names.full)
+
+    def evaluate(
+        self,
+        test: Source,
+        filters: Sequence[Source] = (),
+        negatives: Source | None = None,
+        embedding_only: bool = False,
+        options: ReadOptions = _OPTIONS,
+    ) -> dict[str, Any]:
+        """Ranking figures for true triples; with `negatives`, classification figures too."""
+        from kgcomplete.api.evaluating import evaluate
+
+        return evaluate(self, test, filters, negatives, embedding_only, options)
+
+    def rate(self, triples: Ints) -> Findings:
+        """Origin and confidence for triples of term ids."""
+        findings = Findings.of(triples, Origin.PREDICTED, 0.0)
+        findings.origin[TripleSet(self.entailed).contains(triples)] = Origin.ENTAILED
+        findings.origin[TripleSet(self.graph.triples).contains(triples)] = Origin.STATED
+        is_guess = findings.origin == Origin.PREDICTED
+        findings.confidence[~is_guess] = 1
+        if is_guess.any() and self.predictor:
+            from kgcomplete.inference.completion import confidences
+
+            findings.confidence[is_guess] = confidences(self.predictor, triples[is_guess])
+        return findings
+
+    @cached_property
+    def closed(self) -> Ints:
+        """The stated and the entailed triples."""
+        return TripleSet(self._known.triples).to_array()
+
+    @cached_property
+    def predictor(self) -> Predictor | None:
+        """None for a graph without facts."""
+        learned = self._load_learned()
+        if learned is None:
+            return None
+        from kgcomplete.inference.predictor import Predictor
+
+        return Predictor(learned, self.ontology, self.closed, self.graph.vocabulary.id(TYPE))
+
+    @cached_property
+    def _known(self) -> Findings:
+        stated = Findings.of(self.graph.triples, Origin.STATED)
+        return Findings.join(stated, Findings.of(self.entailed, Origin.ENTAILED))
+
+    @cached_property
+    def _predicates(self) -> Ints:
+        return distinct(self._known.triples[:, 1])
+
+    def _look_up(self, subject: str, predicate: str, object: str) -> tuple[int, int, int]:
+        def term(text: str, among: Ints | None = None) -> int:
+            return -1 if text == "?" else self.names.resolve(text, among)
+
+        return term(subject), term(predicate, self._predicates), term(object)

@@ -1,0 +1,45 @@
+"""What `fit` tells a user who is no specialist."""
+
+from collections.abc import Iterator
+
+from kgcomplete.api.summary import Summary, Validation
+from kgcomplete.cli.console import count
+from kgcomplete.settings import DEFAULT_MIN_CONFIDENCE
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    """What was read, and how well the model did on facts that it had not seen."""
+    yield (
+        f"Read {count(summary.triples, 'triple')}: {count(summary.facts, 'fact')} about "
+        f"{count(summary.entities, 'entity', 'entities')} in "
+        f"{count(summary.relations, 'relation')}, and {count(summary.axioms, 'axiom')}."
+    )
+    if summary.first_fact:
+        yield "The first fact is: " + " | ".join(summary.first_fact)
+    if summary.axioms:
+        yield f"The axioms entail {count(summary.entailed, 'more triple')}."
+    if summary.withheld:
+        yield (
+            f"For {count(summary.withheld, 'entity', 'entities')}, a domain or range gives a type "
+            "that contradicts another. Those types are withheld; `kgcomplete inspect` lists them."
+        )
+    yield from _validation_lines(summary.validation)
+
+
+def _validation_lines(validation: Validation | None) -> Iterator[str]:
+    if validation is None or validation.hits_at_1 is None:
+        yield (
+            "There is too little to learn from: too few facts that bear on one another. "
+            "Only what the axioms entail will be added."
+        )
+        return
+    others = [name for name in validation.curves if name != validation.backend]
+    why = f", which validated better than {' and '.join(others)}" if others else ""
+    yield f"Trained {validation.backend}{why}."
+    yield (
+        f"Tested on {count(validation.held_out, 'fact')} that it had not seen, it put the right "
+        f"answer first {validation.hits_at_1:.0%} of the time, and among the first ten "
+        f"{validation.hits_at_10:.0%}."
+    )
+    if validation.best_confidence < DEFAULT_MIN_CONFIDENCE:
+        yield "No guess in that test was sure enough to add, so expect few predictions or none."

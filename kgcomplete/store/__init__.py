@@ -1,0 +1,1 @@
+"""The model on disk: versioned, replaced atomically, and free of pickles."""
