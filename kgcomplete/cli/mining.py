@@ -1,0 +1,116 @@
+"""The command that lists rules."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from kgcomplete.cli import options
+from kgcomplete.cli.console import count, say
+from kgcomplete.errors import UsageError
+
+if TYPE_CHECKING:
+    from kgcomplete.api.results import Rules
+    from kgcomplete.formats.names import Names
+    from kgcomplete.graph.results import CandidateRule
+
+_HEADINGS = ("rule", "kind", "angle", "imb", "support", "conf", "pca", "new", "score")
+_SIGNS = {"equivalent": "⇔", "inverse": "⇔", "related": "~", "disjoint": "∦"}
+
+
+def mine_rules(
+    out: options.Out = None,
+    format: Annotated[
+        str | None, Option("--format", metavar="NAME", help="tsv, csv, json, ttl or anyburl.")
+    ] = None,
+    top: Annotated[int | None, Option(min=0, metavar="N", help="Only the first N rules.")] = None,
+    asserted: Annotated[
+        bool, Option("--assert", help="In RDF, state the rules as axioms, not as suggestions.")
+    ] = False,
+    everything: Annotated[
+        bool, Option("--all", help="The whole ranking: every pair of relations, nothing pruned.")
+    ] = False,
+    kinds: Annotated[
+        list[str] | None,
+        Option(
+            "--kind",
+            metavar="KIND",
+            help="Only implies, equivalent, inverse, symmetric, chain, related or disjoint. "
+            "Can be repeated.",
+        ),
+    ] = None,
+    sort: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN",
+            help="Order by angle, imb, support, confidence, pca_confidence, new_triples or score.",
+        ),
+    ] = None,
+    declared: Annotated[
+        bool, Option("--declared", help="Check your own axioms against the stated facts.")
+    ] = False,
+    model: options.Model = options.MODEL,
+) -> None:
+    """List the rules that the graph follows and its axioms do not state.
+
+    \b
+    kgcomplete mine-rules
+    kgcomplete mine-rules --kind chain --sort support --top 20
+    kgcomplete mine-rules --assert --out rules.ttl
+    kgcomplete mine-rules --declared
+    """
+    from kgcomplete.api import mining
+    from kgcomplete.cli.tables import Output
+
+    if asserted and format is None and (out is None or str(out) == "-"):
+        format = "ttl"
+    output = Output.for_rules(out, format)
+    if asserted and not output.is_rdf:
+        raise UsageError("--assert writes RDF; use --out rules.ttl, or leave --assert out")
+    fitted = output.load(model)
+    rules = mining.mine_rules(fitted, top, kinds or (), sort, everything, declared)
+    if output.format:
+        rules.write(output.path, output.format, asserted)
+    elif len(rules):
+        _draw(rules, fitted.names)
+
+    if not len(rules) and top != 0:
+        say(_nothing_found(bool(kinds), everything, declared))
+    elif out:
+        say(f"Wrote {count(len(rules), 'rule')} to {out}.")
+    if declared and len(rules):
+        doubtful = sum(rule.doubtful for rule in rules.rules)
+        say(f"The stated facts speak against {doubtful:,} of {count(len(rules), 'axiom')}.")
+
+
+def _nothing_found(by_kind: bool, everything: bool, declared: bool) -> str:
+    which = " of that kind" if by_kind else ""
+    if declared:
+        return f"The graph declares no rule{which} between relations that have facts."
+    advice = "" if everything else " --all shows the weaker candidates."
+    return f"Found no rule{which} that the axioms do not already give.{advice}"
+
+
+def _draw(rules: "Rules", names: "Names") -> None:
+    from kgcomplete.cli.tables import MAX_ROWS, draw_table, mention_rest
+
+    draw_table(_HEADINGS, (_row(rule, names) for rule in rules.rules[:MAX_ROWS]))
+    mention_rest(len(rules))
+
+
+def _row(found: "CandidateRule", names: "Names") -> list[str]:
+    head, body = found.rule
+    path = " ∘ ".join(names.short(step.relation) + "⁻¹" * step.inverted for step in body)
+    text = f"{path} {_SIGNS.get(found.kind, '⇒')} {names.short(head)}"
+    if found.example:
+        text += "\n  e.g. " + " → ".join(map(names.short, found.example))
+    return [
+        text,
+        found.kind + "\ndoubtful" * found.doubtful,
+        "-" if found.angle is None else f"{found.angle:.0f}°",
+        "-" if found.imb is None else f"{found.imb:.2f}",
+        f"{found.support:,}",
+        f"{found.confidence:.2f}",
+        f"{found.pca_confidence:.2f}",
+        f"{found.new_triples:,}",
+        f"{found.score:.2f}",
+    ]
