@@ -66,13 +66,27 @@ def _named(terms: Iterable[int], name: Namer) -> list[str]:
     return [name(int(term)) for term in terms]
 
 
-def _proof(proof: Proof, name: Namer) -> dict[str, Any]:
-    return {
-        "triple": _named(proof.triple, name),
-        "reason": str(proof.kind),
-        "axiom": _axiom(proof, name),
-        "premises": [_proof(premise, name) for premise in proof.premises],
-    }
+def _proof(proof: Proof, name: Namer) -> list[dict[str, Any]]:
+    """The steps in order, each after its premises. A list, since a tree can be very deep."""
+    steps: list[dict[str, Any]] = []
+    numbers: dict[tuple[int, int, int], int] = {}
+    pending = [proof]
+    while pending:
+        step = pending[-1]
+        if unproved := [premise for premise in step.premises if premise.triple not in numbers]:
+            pending += reversed(unproved)
+        elif pending.pop().triple not in numbers:
+            numbers[step.triple] = len(steps) + 1
+            steps.append(
+                {
+                    "step": len(steps) + 1,
+                    "triple": _named(step.triple, name),
+                    "reason": str(step.kind),
+                    "axiom": _axiom(step, name),
+                    "premises": [numbers[premise.triple] for premise in step.premises],
+                }
+            )
+    return steps
 
 
 def _axiom(proof: Proof, name: Namer) -> str | None:

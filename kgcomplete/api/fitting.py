@@ -68,7 +68,8 @@ def fit(
     with folder.claimed() if folder else nullcontext():
         learned = validation = None
         if len(splitter.facts):
-            learned, validation = learner.learn(split, folder and folder.checkpoint, resume)
+            checkpoint = folder.checkpoint if folder else None
+            learned, validation = learner.learn(split, checkpoint, resume)
             if resume and not learner.resumed:
                 notes.append("there was no checkpoint to resume, so training began afresh")
         entailed = without(closure.triples, graph.triples)

@@ -12,7 +12,6 @@ import numpy as np
 from kgcomplete.api.summary import Validation
 from kgcomplete.backends import BACKENDS, Backend
 from kgcomplete.graph.edges import forward_edges
-from kgcomplete.inference.path_rules import learn_path_rules
 from kgcomplete.inference.predictor import Learned
 from kgcomplete.inference.second_stage import fit_second_stage
 from kgcomplete.logic.ontology import Ontology
@@ -22,7 +21,7 @@ from kgcomplete.store.checkpoints import Checkpoints
 from kgcomplete.training.devices import check_memory, choose_device
 from kgcomplete.training.recipes import fast_recipe
 from kgcomplete.training.run import Run, checked, race
-from kgcomplete.training.split import Split, Splitter, index
+from kgcomplete.training.split import Split, Splitter
 from kgcomplete.training.trainer import Trainer
 
 # A small graph is split several times, until the second stage has this many facts to learn from.
@@ -99,9 +98,6 @@ class Learner:
         if len(facts) > len(split.train):
             self._progress("Training on all facts", None)
             backend = self._learn_the_rest(run, split)
-        numbering = self._splitter.numbering
-        random = np.random.default_rng(self._settings.seed)
-        rules = learn_path_rules(index(facts, numbering), random)
         validation = Validation(
             backend=run.name,
             held_out=sum(len(split.held_out) for _, split in trials),
@@ -110,7 +106,7 @@ class Learner:
             hits_at_10=stage.hits_at_10,
             best_confidence=stage.best_confidence,
         )
-        learned = Learned(numbering, facts, backend.cpu(), rules, stage.judge, stage.calibration)
+        learned = Learned(split.numbering, facts, backend.cpu(), stage.rules, stage.judge, stage.calibration)
         return learned, validation
 
     def _more_trials(self, run: Run, first: Split) -> list[tuple[Backend, Split]]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kgcomplete.api.results import Facts, PathLike
+from kgcomplete.api.results import Facts, PathLike, Rules
 from kgcomplete.api.summary import Summary
 from kgcomplete.errors import UsageError
 from kgcomplete.formats.names import Names
@@ -85,7 +85,21 @@ class Model:
             from kgcomplete.inference.completion import predictions
 
             parts.append(predictions(self.predictor, min_confidence, top, progress))
-        return Facts(self.graph, Findings.join(*parts), self.inputs)
+        rules = self.mine_rules().rules if with_rules else ()
+        return Facts(self.graph, Findings.join(*parts), self.inputs, rules)
+
+    def mine_rules(
+        self,
+        top: int | None = None,
+        kinds: Sequence[str] = (),
+        sort: str | None = None,
+        everything: bool = False,
+        declared: bool = False,
+    ) -> Rules:
+        """Rules that the axioms do not entail, best first; with `declared`, the axioms' own."""
+        from kgcomplete.api.mining import mine_rules
+
+        return mine_rules(self, top, kinds, sort, everything, declared)
 
     def predict(
         self, subject: str, predicate: str, object: str, top: int = 10, stated: bool = False

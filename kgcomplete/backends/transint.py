@@ -98,7 +98,8 @@ class TransInt(Backend):
 
     def _points_and_vectors(self) -> tuple[Tensor, Tensor]:
         """Each relation's point, and the table that `FlatLayout.spanning` indexes."""
-        points, directions = self.points, self.directions
+        points: Tensor = self.points
+        directions: Tensor = self.directions
         for number, axes in enumerate(self.pool_axes):
             # In a pool, a vector's leading elements are its coordinates along the pool's axes.
             rows = (self.pool == number).nonzero()[:, 0]

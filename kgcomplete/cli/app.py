@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from kgcomplete import __version__
-from kgcomplete.cli import asking, building
+from kgcomplete.cli import asking, building, mining
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -39,6 +39,7 @@ def _root(
 
 for command in (
     building.fit,
+    mining.mine_rules,
     building.complete,
     asking.predict,
     asking.score,

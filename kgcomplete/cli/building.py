@@ -1,4 +1,4 @@
-"""The three commands of the main job."""
+"""The commands that build a model, and from it a completed graph."""
 
 import shlex
 from pathlib import Path

@@ -22,11 +22,11 @@ def evaluation_rows(figures: Report) -> list[list[str]]:
 
 
 def explanation_lines(report: Report) -> Iterator[str]:
-    """A proof as a tree, or each supporting rule with its paths."""
+    """A proof step by step, or each supporting rule with its paths."""
     triple = " ".join(report["triple"])
     if "proof" in report:
         yield f"{triple}: {report['origin']}"
-        yield from _proof_lines(report["proof"], "  ")
+        yield from map(_proof_line, report["proof"])
         return
     yield f"{triple}: not stated or entailed; confidence {report['confidence']:.3f}"
     if report["breaks_constraint"]:
@@ -44,12 +44,10 @@ def explanation_lines(report: Report) -> Iterator[str]:
             yield "      " + " ; ".join(" ".join(step) for step in path)
 
 
-def _proof_lines(proof: Report, indent: str) -> Iterator[str]:
-    if proof["premises"]:
-        yield f"{indent}by {proof['axiom'] or proof['reason']}, from"
-    for premise in proof["premises"]:
-        yield f"{indent}  {' '.join(premise['triple'])}{'' if premise['premises'] else ' (stated)'}"
-        yield from _proof_lines(premise, indent + "    ")
+def _proof_line(step: Report) -> str:
+    premises = " and ".join(map(str, step["premises"]))
+    why = f"from {premises} by {step['axiom'] or step['reason']}" if premises else "stated"
+    return f"{step['step']:>3}. {' '.join(step['triple'])}  ({why})"
 
 
 def inspection_lines(report: Report, shorten: bool) -> Iterator[str]:

@@ -23,7 +23,8 @@ def rate_shortlists(predictor: Predictor, anchors: Ints, roles: Ints, at_least: 
     """Each query's shortlist, the stranger included, as the second stage rates it."""
     order = np.lexsort((anchors, roles))
     size = max(candidates.SHORTLIST, at_least)
-    queries, edges, strengths = [order[:0]], [no_triples()], [np.empty(0)]
+    queries, edges = [order[:0]], [no_triples()]
+    strengths: list[Floats] = [np.empty(0)]
     for found in candidates.for_ranking(
         predictor.evidence, predictor.known, anchors[order], roles[order], size
     ):

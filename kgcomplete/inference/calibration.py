@@ -17,10 +17,12 @@ from kgcomplete.graph.arrays import Bools, Floats, Ints, groups
 # one fact in ten, or one in four where a large share of the guesses agrees on that.
 USUAL_GAP = 0.1
 LARGEST_GAP = 0.25
-AGREEING_SHARE = 0.25
-AGREEMENT = 0.85
+LEVEL = 0.85
+MIN_LEVEL_HITS = 400
 MIN_SURE_GUESSES = 10
 KNOTS = 40
+# An exponent. It errs on the low side, most for middling guesses, whose estimates vary most.
+CAUTION = 1.15
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,8 @@ class Calibration:
 
 
 def confidence_of(strength: Floats) -> Floats:
-    """`exp(strength)`, bent smoothly so that no guess is ever certain."""
-    return 0.999 * np.exp(-np.logaddexp(0, -12 * strength) / 12)
+    """About `exp(strength)`, bent smoothly so that no guess is ever certain."""
+    return 0.999 * np.exp(-CAUTION * np.logaddexp(0, -16 * strength) / 16)
 
 
 def calibrate(
@@ -84,14 +86,16 @@ def _missing_per_held_out(
     is_true: Bools, relations: Ints, relation_count: int, held_out_ratio: float
 ) -> Floats:
     usual, largest = USUAL_GAP / held_out_ratio, LARGEST_GAP / held_out_ratio
-    _, rate, high = _surest_hit_rate(is_true)
-    broad = np.searchsorted(np.cumsum(is_true), AGREEING_SHARE * is_true.sum()) + 1
-    agree = is_true[:broad].mean() >= AGREEMENT * rate
-    overall = min(_misses_per_hit(high), largest if agree else usual)
+    hits = np.cumsum(is_true)
+    quarter, half = np.searchsorted(hits, [hits[-1] / 4, hits[-1] / 2]) + 1
+    surest, next_surest = is_true[:quarter].mean(), is_true[quarter:half].mean()
+    # A hit rate that stays level over half of the hits has reached its ceiling: all are true.
+    is_level = hits[-1] >= MIN_LEVEL_HITS and next_surest >= LEVEL * surest
+    overall = min(_misses_per_hit(surest), largest if is_level else usual)
     missing = np.full(relation_count, overall)
     for relation, rows in groups(relations):
         # A relation may prove to be more complete than the graph as a whole, or less.
-        low, _, high = _surest_hit_rate(is_true[rows])
+        low, high = _surest_hit_rate(is_true[rows])
         at_least = min(_misses_per_hit(high), usual) if _misses_per_hit(low) < largest else 0
         missing[relation] = np.clip(overall, at_least, _misses_per_hit(low))
     return missing
@@ -101,13 +105,13 @@ def _misses_per_hit(rate: float) -> float:
     return (1 - rate) / max(rate, 1e-9)
 
 
-def _surest_hit_rate(is_true: Bools) -> tuple[float, float, float]:
-    """Low, likely and high hit rate of the run of best guesses whose low rate is highest."""
+def _surest_hit_rate(is_true: Bools) -> tuple[float, float]:
+    """Bounds on the hit rate of the run of best guesses whose lower bound is highest."""
     count = np.arange(1, len(is_true) + 1)
     rate = np.cumsum(is_true) / count
-    low = _wilson(rate, count, -2.5)
+    low = _wilson(rate, count, -3.0)
     best = int(np.argmax(low))
-    return float(low[best]), float(rate[best]), float(_wilson(rate, count, 1.0)[best])
+    return float(low[best]), float(_wilson(rate, count, 1.0)[best])
 
 
 def _wilson(rate: Floats, count: Ints, z: float) -> Floats:

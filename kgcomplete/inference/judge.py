@@ -1,4 +1,4 @@
-"""The second stage: a small network from a triple's evidence to the log-odds that it is held out."""
+"""The second stage: a small network from evidence to the log-odds of being a held-out fact."""
 
 import numpy as np
 import torch

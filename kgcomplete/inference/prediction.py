@@ -6,7 +6,6 @@ from kgcomplete.backends.scoring import edge_scores
 from kgcomplete.graph.arrays import Floats, Ints, matches, place_in_run
 from kgcomplete.graph.edges import as_facts, forward_edges, reverse
 from kgcomplete.graph.results import Findings, Origin
-from kgcomplete.graph.triples import no_triples
 from kgcomplete.inference.answers import rate_shortlists
 from kgcomplete.inference.calibration import confidence_of
 from kgcomplete.inference.predictor import Predictor
@@ -52,26 +51,19 @@ def _guesses(predictor: Predictor, queries: Ints, top: int) -> tuple[Ints, Ints,
     """For each guess that is possible at all: its query, its triple and its strength."""
     numbering = predictor.numbering
     facts = numbering.encode(queries)
-    query, edges, strength = [np.empty(0, dtype=np.int64)], [no_triples()], [np.empty(0)]
-
     ends = np.flatnonzero(facts[:, 1] >= 0)
     asked = forward_edges(facts[ends])
     asked = np.where(queries[ends, :1] == OPEN, reverse(asked), asked)
     rated = rate_shortlists(predictor, asked[:, 0], asked[:, 1], top)
-    query.append(ends[rated.query])
-    edges.append(rated.edges)
-    strength.append(rated.strength)
 
     count = len(numbering.relations)
     pairs = np.repeat(np.flatnonzero(queries[:, 1] == OPEN), count)
     every = np.column_stack([facts[pairs, 0], np.arange(len(pairs)) % count * 2, facts[pairs, 2]])
     is_new = ~predictor.known.contains(every)
-    query.append(pairs[is_new])
-    edges.append(every[is_new])
-    strength.append(predictor.strength(every[is_new]))
 
-    owner, found, rating = (np.concatenate(column) for column in (query, edges, strength))
-    found = as_facts(found)
+    owner = np.append(ends[rated.query], pairs[is_new])
+    found = as_facts(np.concatenate([rated.edges, every[is_new]]))
+    rating = np.append(rated.strength, predictor.strength(every[is_new]))
     # The stranger may stand for a term of the query, but is never an answer.
     is_asked = queries[owner] == OPEN
     possible = (rating > -np.inf) & ~(is_asked & (found == numbering.stranger))[:, ::2].any(axis=1)

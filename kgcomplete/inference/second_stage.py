@@ -12,7 +12,7 @@ from kgcomplete.inference.calibration import Calibration, calibrate, confidence_
 from kgcomplete.inference.examples import Contests, Guesses
 from kgcomplete.inference.features import Evidence
 from kgcomplete.inference.judge import Judge, train_judge
-from kgcomplete.inference.path_rules import learn_path_rules
+from kgcomplete.inference.path_rules import PathRules, learn_path_rules
 from kgcomplete.training.split import Split
 
 QUERIES = 150_000
@@ -26,8 +26,9 @@ Examples = TypeVar("Examples", Guesses, Contests)
 
 @dataclass(frozen=True)
 class SecondStage:
-    """The judge, its calibration, and how sure it could be on held-out facts."""
+    """The judge with the rules that it was tested with, and how it did on held-out facts."""
 
+    rules: PathRules
     judge: Judge
     calibration: Calibration
     best_confidence: float = 0.0
@@ -44,14 +45,17 @@ def fit_second_stage(
     """
     split = trials[0][1]
     relation_count = len(split.numbering.relations)
-    untested = SecondStage(Judge(relation_count), Calibration.silent(relation_count))
+    random = np.random.default_rng(seed)
+    # Rules counted anew on all the facts would differ in ways that calibration has not seen.
+    rules = learn_path_rules(split.graph, random)
+    untested = SecondStage(rules, Judge(relation_count), Calibration.silent(relation_count))
     if sum(len(split.held_out) for _, split in trials) < MIN_HITS:
         return untested
-    random = np.random.default_rng(seed)
     contested = min(CONTESTED_FACTS, CONTEST_CELLS // (2 * split.graph.entity_count))
     all_guesses, all_contests = [], []
-    for backend, split in trials:
-        evidence = Evidence(backend, split.graph, learn_path_rules(split.graph, random))
+    for number, (backend, split) in enumerate(trials):
+        own_rules = learn_path_rules(split.graph, random) if number else rules
+        evidence = Evidence(backend, split.graph, own_rules)
         all_guesses.append(examples.guesses(evidence, split, int(QUERIES * effort), random))
         all_contests.append(examples.contests(evidence, split, int(contested * effort), random))
     guesses, contests = _join(all_guesses), _join(all_contests)
@@ -61,7 +65,7 @@ def fit_second_stage(
     ranks = judge.unbiased_ranks(contests)
     hits = [float((ranks <= k).sum() / contests.asked.sum()) for k in (1, 10)]
     if guesses.is_true.sum() < MIN_HITS:
-        return SecondStage(judge, untested.calibration, 0.0, *hits)
+        return SecondStage(rules, judge, untested.calibration, 0.0, *hits)
     verdicts, relations = judge.unbiased_verdicts(guesses), guesses.facts[:, 1]
     calibration = calibrate(
         verdicts,
@@ -72,7 +76,7 @@ def fit_second_stage(
         split.is_part_of_graph,
     )
     best = confidence_of(calibration.strength(verdicts, relations)).max()
-    return SecondStage(judge, calibration, float(best), *hits)
+    return SecondStage(rules, judge, calibration, float(best), *hits)
 
 
 def _join(parts: list[Examples]) -> Examples:

@@ -77,7 +77,7 @@ def _stored(value: Any) -> np.ndarray:
 
 
 def _checksum(array: np.ndarray) -> int:
-    return zlib.crc32(array.reshape(-1).view(np.uint8), zlib.crc32(_header(array)))
+    return zlib.crc32(array.reshape(-1).view(np.uint8).data, zlib.crc32(_header(array)))
 
 
 def _header(array: np.ndarray) -> bytes:
