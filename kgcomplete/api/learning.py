@@ -106,7 +106,9 @@ class Learner:
             hits_at_10=stage.hits_at_10,
             best_confidence=stage.best_confidence,
         )
-        learned = Learned(split.numbering, facts, backend.cpu(), stage.rules, stage.judge, stage.calibration)
+        learned = Learned(
+            split.numbering, facts, backend.cpu(), stage.rules, stage.judge, stage.calibration
+        )
         return learned, validation
 
     def _more_trials(self, run: Run, first: Split) -> list[tuple[Backend, Split]]:
@@ -143,7 +145,7 @@ class Learner:
     def _trainer(self, name: str) -> Trainer:
         settings, rows = self._settings, self._splitter.numbering.stranger + 1
         backend = BACKENDS[name](rows, self._order, settings.dim)
-        recipe = fast_recipe(name, len(self._splitter.facts))
+        recipe = fast_recipe(name, len(self._splitter.facts), rows)
         return Trainer(backend, recipe, self._device, settings.seed)
 
     def _fingerprint(self, split: Split) -> str:

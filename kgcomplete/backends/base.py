@@ -3,9 +3,18 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar, Protocol
 
+import numpy as np
 import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
+
+from kgcomplete.graph.arrays import Ints
+
+
+def first_equivalents(order: csr_array) -> Ints:
+    """For each role, the lowest-numbered role that it implies and is implied by."""
+    equivalent = csr_array(order.multiply(order.T))
+    return np.minimum.reduceat(equivalent.indices, equivalent.indptr[:-1]).astype(np.int64)
 
 
 class Queries(Protocol):

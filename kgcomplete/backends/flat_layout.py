@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
+from kgcomplete.backends.base import first_equivalents
 from kgcomplete.graph.arrays import Ints, distinct, spread
 
 
@@ -38,8 +39,7 @@ def lay_out(order: csr_array, directions: int, max_rank: int) -> FlatLayout:
     """The layout for `directions` free directions per relation."""
     roles = np.arange(order.shape[0])
     count = len(roles) // 2
-    equivalent = csr_array(order.multiply(order.T))
-    first = np.minimum.reduceat(equivalent.indices, equivalent.indptr[:-1]).astype(np.int64)
+    first = first_equivalents(order)
     owner = first // 2
     sign = np.where(first == first[roles ^ 1], 0, 1 - 2 * (first % 2))
 

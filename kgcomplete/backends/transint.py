@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
-from torch.nn.functional import pad
+from torch.nn.functional import one_hot, pad
 
 from kgcomplete.backends.base import Backend
 from kgcomplete.backends.flat_layout import lay_out
@@ -21,8 +21,9 @@ from kgcomplete.backends.flat_layout import lay_out
 DIRECTIONS = 4
 # Lets dependent spanning vectors, as in a diamond, be orthonormalised too.
 RIDGE = 1e-5
-# Matrix kernels are compiled per shape, so the number of basis rows is rounded up to this.
+# Matrix kernels are compiled per shape, so the numbers of basis rows and flats are rounded up.
 ROW_BLOCK = 64
+FLAT_BLOCK = 16
 
 
 @dataclass
@@ -36,7 +37,9 @@ class FlatQueries:
     is_own: Tensor
     """`[b, rows of basis]`: 1 where the direction belongs to the query's flat."""
     membership: Tensor
+    """The same for each flat."""
     flat: Tensor
+    """Each query's row of `membership`."""
 
     def each(self, answers: Tensor) -> Tensor:
         gap = answers - self.targets
@@ -44,12 +47,14 @@ class FlatQueries:
         return along.square().sum(dim=1) - gap.square().sum(dim=1)
 
     def against(self, candidates: Tensor) -> Tensor:
-        # -|P(t - x)|² = 2 Px·t - |Pt|² - |Px|², and only the first term needs a full product.
+        # -|P(t - x)|² = 2 Px·t - |Pt|² - |Px|², all three in one matrix product.
         projected = self.targets - ((self.targets @ self.basis.T) * self.is_own) @ self.basis
-        along = self.membership @ (self.basis @ candidates.T).square()
-        lengths = (along - candidates.square().sum(dim=1)).to(along.dtype)
-        scores = torch.addmm(lengths.index_select(0, self.flat), projected, candidates.T, alpha=2)
-        return scores.sub_(projected.square().sum(dim=1, keepdim=True).to(scores.dtype))
+        along = (candidates @ self.basis.T).square() @ self.membership.T
+        own_length = projected.square().sum(dim=1, keepdim=True)
+        lengths = candidates.square().sum(dim=1, keepdim=True) - along
+        which_flat = one_hot(self.flat, len(self.membership))
+        left = torch.cat([2 * projected, -own_length, -which_flat], dim=1)
+        return left @ torch.cat([candidates, torch.ones_like(lengths[:, :1]), lengths], dim=1).T
 
     def penalty(self) -> Tensor:
         return self.targets.new_zeros(())
@@ -89,7 +94,8 @@ class TransInt(Backend):
         used, flat = owners.unique(return_inverse=True)
         points, vectors = self._points_and_vectors()
         basis, holder = self._bases(used, points, vectors)
-        membership = (holder == torch.arange(len(used), device=used.device)[:, None]).float()
+        flats = torch.arange(len(used) + -(len(used) + 1) % FLAT_BLOCK, device=used.device)
+        membership = (holder == flats[:, None]).float()
         targets = anchors + points.index_select(0, owners) * self.sign[roles, None]
         return FlatQueries(targets, basis, membership.index_select(0, flat), membership, flat)
 

@@ -17,6 +17,8 @@ from kgcomplete.graph.arrays import Bools, Floats, Ints, groups
 # one fact in ten, or one in four where a large share of the guesses agrees on that.
 USUAL_GAP = 0.1
 LARGEST_GAP = 0.25
+# A level that implies far more gaps than the largest is taken for a rule with many exceptions.
+LEEWAY = 1.2
 LEVEL = 0.85
 MIN_LEVEL_HITS = 400
 MIN_SURE_GUESSES = 10
@@ -91,7 +93,8 @@ def _missing_per_held_out(
     surest, next_surest = is_true[:quarter].mean(), is_true[quarter:half].mean()
     # A hit rate that stays level over half of the hits has reached its ceiling: all are true.
     is_level = hits[-1] >= MIN_LEVEL_HITS and next_surest >= LEVEL * surest
-    overall = min(_misses_per_hit(surest), largest if is_level else usual)
+    bound = _misses_per_hit(surest)
+    overall = min(bound, largest if is_level and bound < largest * LEEWAY else usual)
     missing = np.full(relation_count, overall)
     for relation, rows in groups(relations):
         # A relation may prove to be more complete than the graph as a whole, or less.

@@ -8,6 +8,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from kgcomplete.graph.arrays import Floats, Ints
 from kgcomplete.inference.examples import LIST_WIDTH, Contests, Guesses
 from kgcomplete.inference.features import FEATURES, PRIOR_COLUMNS
+from kgcomplete.training.adamw import AdamW
 
 MEMBERS = 3
 WIDTH = 64
@@ -98,7 +99,7 @@ def train_judge(
     list_relation, list_mask = _relations_and_mask(contests.facts)
     per_epoch = int(np.clip(len(lists) // 32, 8, STEPS // 4))
     steps = min(int(STEPS * effort**0.5), EPOCHS * per_epoch)
-    optimiser = torch.optim.AdamW(judge.parameters(), RATE, weight_decay=DECAY, fused=True)
+    optimiser = AdamW(judge)
     for step in range(steps):
         if step % per_epoch == 0:
             row_batches, list_batches = (
@@ -111,10 +112,7 @@ def train_judge(
         loss = binary_cross_entropy_with_logits(logits, targets, row_mask[:, r], reduction="sum")
         shares = (judge(lists[q], list_relation[q]) + log_weight[q]).log_softmax(dim=2)
         loss = loss - (shares[..., 0] * list_mask[:, q]).sum()
-        optimiser.param_groups[0]["lr"] = RATE * min((step + 1) / 10, 1 - step / steps)
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
+        optimiser.step(loss, RATE * min((step + 1) / 10, 1 - step / steps), DECAY)
     return judge.requires_grad_(False)
 
 

@@ -114,7 +114,9 @@ def _sample_facts(
 ) -> tuple[Ints, Floats]:
     """Facts of every relation, each as the edge from its end with fewer neighbours."""
     starts = np.cumsum(graph.role_sizes) - graph.role_sizes
-    limit = max(MIN_SAMPLED_PER_RELATION, 2 * SAMPLED_FACTS // graph.role_count)
+    limit = max(
+        MIN_SAMPLED_PER_RELATION, min(2 * SAMPLED_FACTS, len(graph) // 2) // graph.role_count
+    )
     _, position, weight = _thin(starts[::2], graph.role_sizes[::2], limit, random)
     edges = _edges_at(graph, by_role[position])
     turn = graph.degree[edges[:, 0]] > graph.degree[edges[:, 2]]

@@ -16,11 +16,12 @@ class Recipe:
     regularisation: float
 
 
-def fast_recipe(backend: str, fact_count: int) -> Recipe:
+def fast_recipe(backend: str, fact_count: int, entity_count: int) -> Recipe:
     """Softmax over shared negatives, with Adagrad. Small graphs get more steps per epoch."""
     entity_rate, relation_rate, regularisation = {
         SimplePlus.name: (0.5, 0.4, 0.02),
         TransInt.name: (0.12, 0.1, 0.0),
     }[backend]
     batch_size = 1024 if fact_count >= 32 * 1024 else 512 if fact_count >= 4096 else 128
-    return Recipe(batch_size, 1024, entity_rate, relation_rate, regularisation)
+    negatives = min(max(entity_count // 8 // 128 * 128, 256), 1024)
+    return Recipe(batch_size, negatives, entity_rate, relation_rate, regularisation)

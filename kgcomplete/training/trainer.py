@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from kgcomplete.backends import Backend
+from kgcomplete.backends.base import first_equivalents
 from kgcomplete.graph.arrays import Ints
 from kgcomplete.graph.edges import forward_edges
 from kgcomplete.training.devices import has_fast_bfloat16
@@ -49,6 +50,7 @@ class Trainer(nn.Module):
     def use(self, facts: Ints) -> None:
         """Train on these facts from now on."""
         entity_count = len(self.live.entities)
+        facts = self._without_restatements(facts)
         self._edges = torch.as_tensor(forward_edges(facts), device=self._device)
         degree = torch.as_tensor(np.bincount(facts[:, ::2].ravel(), minlength=entity_count))
         self._sampler = NegativeSampler(degree, self.recipe.negatives - 1, self._device)
@@ -89,6 +91,13 @@ class Trainer(nn.Module):
         sparse = seen & (self._degree <= self._degree[seen].median())
         backend.entities[~seen] = backend.entities[sparse].mean(dim=0)
         return backend
+
+    def _without_restatements(self, facts: Ints) -> Ints:
+        """Equivalent facts have one score, so one of them is enough. Facts are DAG-closed."""
+        first = first_equivalents(self.live.order)
+        roles = 2 * facts[:, 1]
+        is_mirror_image = (first[roles + 1] == roles) & (facts[:, 0] > facts[:, 2])
+        return facts[(first[roles] == roles) & ~is_mirror_image]
 
     def _step(self, edges: Tensor) -> None:
         """Ask for each fact's tail and for its head, against one set of negatives."""
