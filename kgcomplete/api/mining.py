@@ -6,8 +6,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from kgcomplete.api.results import Rules
+from kgcomplete.errors import UsageError
+from kgcomplete.graph.numbering import Numbering
+from kgcomplete.graph.results import RuleKind
 from kgcomplete.graph.terms import TYPE
-from kgcomplete.mining.miner import mine
+from kgcomplete.mining.audit import audit
+from kgcomplete.mining.miner import listing, whole_ranking
+from kgcomplete.mining.survey import Survey, largest
+from kgcomplete.mining.table import RuleTable, check_column, has_kind, sorted_by
 
 if TYPE_CHECKING:
     from kgcomplete.api.model import Model
@@ -22,11 +28,44 @@ def mine_rules(
     declared: bool = False,
 ) -> Rules:
     """The rules that a user could accept, best first."""
-    if model.predictor is None:
+    wanted = _kinds([kinds] if isinstance(kinds, str) else kinds)
+    if sort is not None:
+        check_column(sort)
+    if top is not None and top < 0:
+        raise UsageError("--top must be at least 0")
+    if everything and declared:
+        raise UsageError("--declared lists every axiom already; leave --all out")
+    survey = survey_of(model, every_relation=declared)
+    if survey is None:
         return Rules(model.graph, [], model.inputs)
-    learned = model.predictor.learned
-    links = model.closed[model.closed[:, 1] != model.graph.vocabulary.id(TYPE)]
-    facts, vectors = learned.numbering.encode_known(links), learned.backend.entities.numpy()
-    rules = mine(facts, vectors, learned.numbering, model.ontology, everything)
-    rules = [rule for rule in rules if not kinds or rule.kind in kinds]
-    return Rules(model.graph, rules[:top], model.inputs)
+    if declared:
+        rows = audit(survey)
+    else:
+        rows = whole_ranking(survey) if everything else listing(survey, wanted)
+    if wanted:
+        rows = rows[has_kind(rows, wanted)]
+    if sort:
+        rows = sorted_by(rows, sort)
+    return Rules(model.graph, RuleTable(rows[:top], survey.numbering), model.inputs)
+
+
+def survey_of(model: Model, every_relation: bool = False) -> Survey | None:
+    """The model's links between entities, or None if it has none. Class membership is left out."""
+    if model.predictor is None:
+        return None
+    learned, stated = model.predictor.learned, model.graph.triples
+    relations = learned.numbering.relations
+    relations = relations[relations != model.graph.vocabulary.id(TYPE)]
+    if not len(relations):
+        return None
+    if not every_relation:
+        relations = largest(relations, stated)
+    numbering = Numbering(learned.numbering.entities, relations)
+    vectors = learned.backend.entities.numpy()
+    return Survey(stated, model.closed, numbering, vectors, model.ontology)
+
+
+def _kinds(names: Sequence[str]) -> list[RuleKind]:
+    if not set(names) <= set(RuleKind):
+        raise UsageError(f"--kind must be one of {', '.join(RuleKind)}")
+    return [RuleKind(name) for name in names]

@@ -1,12 +1,84 @@
 """What the axioms say about a candidate rule."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+
 import numpy as np
 
 from kgcomplete.graph.results import Rule, Step
 from kgcomplete.logic.claims import Claims, Constraints
 from kgcomplete.logic.dag import RuleDag
 from kgcomplete.logic.program import Program
-from kgcomplete.logic.steps import backwards
+from kgcomplete.logic.steps import role_of, rule_for
+
+Link = tuple[int, int, int]
+"""A start, a role and an end."""
+
+
+def converse(rule: Rule) -> Rule:
+    """A one-step rule with its body and head exchanged."""
+    return rule_for(rule.body[0], (Step(rule.head),))
+
+
+class RuleSet:
+    """Rules that can be added and taken back, and what follows from them."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._parents: dict[int, list[int]] = defaultdict(list)
+        self._chains: dict[int, list[tuple[tuple[int, ...], int]]] = defaultdict(list)
+        self.add(rules)
+
+    def add(self, rules: Iterable[Rule]) -> None:
+        """Take the rules as given."""
+        for rule in rules:
+            first, *rest = map(role_of, rule.body)
+            if rest:
+                self._chains[first].append((tuple(rest), 2 * rule.head))
+            else:
+                self._parents[first].append(2 * rule.head)
+                self._parents[first ^ 1].append(2 * rule.head + 1)
+
+    def remove(self, rules: Iterable[Rule]) -> None:
+        """Undo one `add` of each rule."""
+        for rule in rules:
+            first, *rest = map(role_of, rule.body)
+            if rest:
+                self._chains[first].remove((tuple(rest), 2 * rule.head))
+            else:
+                self._parents[first].remove(2 * rule.head)
+                self._parents[first ^ 1].remove(2 * rule.head + 1)
+
+    def entails(self, rule: Rule) -> bool:
+        """Make up a graph that is one path along the body, and see if the head links its ends."""
+        last = len(rule.body)
+        ends: list[dict[int, set[int]]] = [defaultdict(set) for _ in range(last + 1)]
+        new = [(start, role_of(step), start + 1) for start, step in enumerate(rule.body)]
+        while new:
+            while new:
+                start, role, end = new.pop()
+                if end not in ends[start][role]:
+                    ends[start][role].add(end)
+                    ends[end][role ^ 1].add(start)
+                    new += [(start, parent, end) for parent in self._parents.get(role, ())]
+            if last in ends[0].get(2 * rule.head, ()):
+                return True
+            new = self._join(ends)
+        return False
+
+    def _join(self, ends: list[dict[int, set[int]]]) -> list[Link]:
+        """The new links that one use of a chain gives. `ends[start][role]` holds the old ones."""
+        new = []
+        for start, by_role in enumerate(ends):
+            for first, middles in by_role.items():
+                for rest, head in self._chains.get(first, ()):
+                    reached = middles
+                    for role in rest:
+                        reached = {end for node in reached for end in ends[node].get(role, ())}
+                    if reached:
+                        new += [(start, head, end) for end in reached - by_role.get(head, set())]
+        return new
 
 
 class RuleChecks:
@@ -17,18 +89,10 @@ class RuleChecks:
         self._dag = dag
         self._constraints = constraints
         self._claims: dict[Step, set[tuple[int, int]]] = {}
-        self._joins: dict[int, list[tuple[Step, tuple[Step, ...] | None]]] = {}
 
     def entails(self, rule: Rule) -> bool:
-        """Whether the DAG gives the rule, alone or with one declared chain or transitivity."""
-        implies = self._dag.implies
-        if len(rule.body) == 1:
-            return implies(rule.body[0], Step(rule.head))
-        for head, chain in self._joins_below(rule.head):
-            body = chain or (head,) * len(rule.body)
-            if len(body) == len(rule.body) and all(map(implies, rule.body, body)):
-                return True
-        return False
+        """Whether the rule follows from the DAG, the chains and the transitive relations."""
+        return self._declared.entails(rule)
 
     def contradicts(self, rule: Rule) -> bool:
         """Whether no pair can have both the head and the body of a one-step rule."""
@@ -37,17 +101,14 @@ class RuleChecks:
         claims = self._claims_of(rule.body[0]) | self._claims_of(Step(rule.head))
         return len({slot for slot, _ in claims}) < len(claims)
 
-    def _joins_below(self, relation: int) -> list[tuple[Step, tuple[Step, ...] | None]]:
-        """The heads that imply the relation, each with its chain, or None for transitivity."""
-        if relation not in self._joins:
-            joins: list[tuple[Step, tuple[Step, ...] | None]] = []
-            for head, body in self._program.chains:
-                joins += [(Step(head), body), (Step(head, True), backwards(body))]
-            for head in self._program.transitive:
-                joins += [(Step(head), None), (Step(head, True), None)]
-            target = Step(relation)
-            self._joins[relation] = [join for join in joins if self._dag.implies(join[0], target)]
-        return self._joins[relation]
+    @cached_property
+    def _declared(self) -> RuleSet:
+        rules = [Rule(head, (Step(head),) * 2) for head in self._program.transitive]
+        for child, parent in self._dag.graph.edges:
+            rules.append(rule_for(parent[0], child[:1]))
+        for steps in self._dag.graph:
+            rules += [rule_for(head, (body,)) for body, head in pairwise((*steps, steps[0]))]
+        return RuleSet([*rules, *self._program.chains])
 
     def _claims_of(self, step: Step) -> set[tuple[int, int]]:
         """The (slot, value) claims of the step on one pair that stands for any."""

@@ -1,54 +1,66 @@
-"""From facts and vectors to a ranked list of rules."""
+"""From a survey of a graph to a listing: rules between two relations first, then chains."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Floats, Ints
-from kgcomplete.graph.edges import Adjacency
-from kgcomplete.graph.numbering import Numbering
-from kgcomplete.graph.results import CandidateRule, Rule, RuleKind, Step
-from kgcomplete.logic.ontology import Ontology
-from kgcomplete.mining.counting import role_edges, shared_pairs
+from kgcomplete.graph.results import RuleKind
+from kgcomplete.logic.rule_checks import RuleSet
+from kgcomplete.mining.chains import find_chains
+from kgcomplete.mining.consistency import breaks_constraint, is_contradiction
+from kgcomplete.mining.counting import count
+from kgcomplete.mining.pairs import ACCEPTABLE, Pairs
+from kgcomplete.mining.pruning import essential
+from kgcomplete.mining.survey import Survey
+from kgcomplete.mining.table import TWO_WAY, Rows, rules_of, sorted_by
 
-ACCEPTABLE = 0.5
+
+def listing(survey: Survey, kinds: Sequence[RuleKind]) -> Rows:
+    """The rules that a user could accept, and the related and disjoint pairs if asked for."""
+    pairs, known = Pairs(survey), RuleSet(survey.ontology.axioms.rules)
+    rows = _best_first(survey, pairs.acceptable())
+    is_counted = pairs.counted[rows["body"][:, 0], rows["head"]] >= ACCEPTABLE
+    # Guesses are pruned last, so that none can take the place of a rule that the facts bear out.
+    counted = essential(rows[is_counted], survey.numbering, known)
+    chains = rows[:0]
+    if not kinds or RuleKind.CHAIN in kinds:
+        chains = find_chains(survey.graph, pairs.representatives())
+        chains = _best_first(survey, chains[chains["score"] >= ACCEPTABLE])
+        chains = essential(chains[~breaks_constraint(survey, chains)], survey.numbering, known)
+    guessed = essential(rows[~is_counted], survey.numbering, known)
+
+    rules = _best_first(survey, np.concatenate([counted, guessed]))
+    recounted = rules.copy()
+    count(survey.graph, recounted)
+    rules["example"] = recounted["example"]
+    parts = [_with_way_back(survey, rules), chains]
+    for kind, find in (RuleKind.RELATED, pairs.related), (RuleKind.DISJOINT, pairs.disjoint):
+        if kind in kinds:
+            others = find()
+            parts.append(sorted_by(others[~is_contradiction(survey, others)], "score"))
+    return np.concatenate(parts)
 
 
-def mine(
-    facts: Ints, vectors: Floats, numbering: Numbering, ontology: Ontology, everything: bool
-) -> list[CandidateRule]:
-    """The rules between relations that share pairs, best first."""
-    graph = Adjacency(facts, len(vectors), len(numbering.relations))
-    shared = shared_pairs(graph).tocoo()
-    (bodies, heads), support = shared.coords, shared.data
-    score = (support - 1) / (graph.role_sizes[bodies] + 2)
-    kept = np.flatnonzero(
-        (heads % 2 == 0) & (bodies != heads) & (everything | (score >= ACCEPTABLE))
-    )
-    rules = []
-    for row in kept[np.argsort(-score[kept], kind="stable")]:
-        body, head = int(bodies[row]), int(heads[row])
-        step = Step(int(numbering.relations[body // 2]), bool(body % 2))
-        rule = Rule(int(numbering.relations[head // 2]), (step,))
-        if ontology.entails_rule(rule) or ontology.contradicts_rule(rule):
-            continue
-        (x, y), (u, v) = role_edges(graph, body), role_edges(graph, head)
-        one, other = vectors[y] - vectors[x], vectors[v] - vectors[u]
-        a, b = one.mean(axis=0), other.mean(axis=0)
-        cosine = a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9)
-        ratio = np.sqrt((np.square(one - b).mean() + 1e-9) / (np.square(other - a).mean() + 1e-9))
-        count = int(support[row])
-        rules.append(
-            CandidateRule(
-                rule,
-                RuleKind.SYMMETRIC if body == head + 1 else RuleKind.IMPLIES,
-                float(np.degrees(np.arccos(np.clip(cosine, -1, 1)))),
-                float(ratio + 1 / ratio) / 2,
-                count,
-                len(x),
-                count / len(x),
-                count / int(np.isin(x, u).sum()),
-                len(x) - count,
-                (int(numbering.entities[x[0]]), int(numbering.entities[y[0]])),
-                float(score[row]),
-            )
-        )
-    return rules
+def whole_ranking(survey: Survey) -> Rows:
+    """Every pair of relations, each way, and every chain that was counted."""
+    pairs = Pairs(survey)
+    rules = pairs.everything()
+    rules = _with_way_back(survey, rules[~is_contradiction(survey, rules)])
+    chains = find_chains(survey.graph, pairs.representatives())
+    is_new = [not survey.ontology.entails_rule(rule) for rule in rules_of(chains, survey.numbering)]
+    chains = chains[np.array(is_new, dtype=bool)]
+    return np.concatenate([_best_first(survey, rules), _best_first(survey, chains)])
+
+
+def _best_first(survey: Survey, rows: Rows) -> Rows:
+    """By score. Of rules that tie, first the one that is written as the graph's authors write."""
+    backward_steps = ((rows["body"] > 0) & (rows["body"] % 2 == 1)).sum(axis=1)
+    head_facts = survey.stated.role_sizes[rows["head"]]
+    return rows[np.lexsort((backward_steps, -head_facts, -rows["score"]))]
+
+
+def _with_way_back(survey: Survey, rows: Rows) -> Rows:
+    """A two-way rule also adds the head's pairs to the body."""
+    missing = survey.graph.role_sizes[rows["head"]] - rows["support"]
+    rows["new_triples"] += np.isin(rows["kind"], TWO_WAY) * missing
+    return rows
