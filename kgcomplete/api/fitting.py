@@ -6,12 +6,14 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from kgcomplete.api.inspecting import count_facts
 from kgcomplete.api.model import Model
 from kgcomplete.api.summary import Summary
 from kgcomplete.errors import KgError
+from kgcomplete.formats.files import files_behind
 from kgcomplete.formats.reading import ReadOptions, Source, read_facts, read_graph
 from kgcomplete.graph.arrays import Ints, distinct
 from kgcomplete.graph.source import Graph
@@ -47,13 +49,16 @@ def fit(
     if folder:
         folder.check_writable()
     progress("Reading", None)
-    reading = read_graph(graphs, [rules] if isinstance(rules, str) else rules, options)
+    rules = [rules] if isinstance(rules, str | os.PathLike) else rules
+    reading = read_graph(graphs, rules, options)
     graph, notes = reading.graph, list(reading.notes)
+    inputs = list(dict.fromkeys(files_behind([*reading.files, *graphs, *rules, valid])))
+    held_out = None if valid is None else _validation_facts(valid, graph, options, notes)
     progress("Reasoning", None)
     ontology = Ontology(graph)
     closure = ontology.close(graph.triples)
     splitter = Splitter(graph.triples, closure.triples, ontology, settings.seed)
-    split = splitter.fold(0) if valid is None else splitter.with_validation(_known(valid, graph))
+    split = splitter.fold(0) if held_out is None else splitter.with_validation(held_out)
     if valid is not None and not len(split.held_out):
         raise KgError(
             "--valid has no new fact about the graph's entities and relations; "
@@ -73,12 +78,13 @@ def fit(
             if resume and not learner.resumed:
                 notes.append("there was no checkpoint to resume, so training began afresh")
         entailed = without(closure.triples, graph.triples)
+        counts = count_facts(graph, graph.triples[ontology.is_fact(graph.triples)])
         summary = Summary(
-            files=[str(path.resolve()) for path in reading.files],
+            files=list(map(str, inputs)),
             triples=len(graph.triples),
-            facts=splitter.fact_count,
-            entities=len(splitter.numbering.entities),
-            relations=len(splitter.numbering.relations),
+            facts=counts["facts"],
+            entities=counts["entities"],
+            relations=counts["relations"],
             axioms=ontology.axioms.counts.total(),
             entailed=len(entailed),
             withheld=len(distinct(closure.withheld[:, 0])),
@@ -90,12 +96,17 @@ def fit(
         if folder:
             progress("Saving", None)
             contents: dict[str, Any] = {"summary": asdict(summary), "entailed": entailed}
+            contents |= folder.remember(inputs)
             contents |= pack_graph(graph) | (pack_learned(learned) if learned else {})
             write_archive(folder.model, contents)
             folder.checkpoint.unlink(missing_ok=True)
     return Model(graph, entailed, summary, lambda: learned)
 
 
-def _known(source: Source, graph: Graph) -> Ints:
-    triples = read_facts(source, graph).triples
-    return triples[(triples < len(graph.vocabulary)).all(axis=1)]
+def _validation_facts(source: Source, graph: Graph, options: ReadOptions, notes: list[str]) -> Ints:
+    given = read_facts(source, graph, replace(options, format=None))
+    is_known = (given.triples < len(graph.vocabulary)).all(axis=1)
+    notes += given.notes
+    if not is_known.all():
+        notes.append(f"left out {(~is_known).sum():,} --valid fact(s) with names the graph lacks")
+    return given.triples[is_known]

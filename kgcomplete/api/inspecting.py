@@ -36,7 +36,6 @@ def describe(graph: Graph, name: Namer) -> dict[str, Any]:
     ontology = Ontology(graph)
     closure = ontology.close(graph.triples)
     facts = graph.triples[ontology.is_fact(graph.triples)]
-    is_type = facts[:, 1] == graph.vocabulary.id(TYPE)
     relations, sizes = np.unique(facts[:, 1], return_counts=True)
 
     def named(triples: Ints) -> list[list[str]]:
@@ -44,10 +43,7 @@ def describe(graph: Graph, name: Namer) -> dict[str, Any]:
 
     return {
         "triples": len(graph.triples),
-        "facts": len(facts),
-        "entities": len(distinct(np.append(facts[:, 0], facts[~is_type, 2]))),
-        "relations": len(relations),
-        "classes": len(distinct(facts[is_type, 2])),
+        **count_facts(graph, facts),
         "literals": int(graph.vocabulary.is_literal(graph.triples[:, 2]).sum()),
         "named_graphs": int((distinct(graph.quads[:, 3]) != DEFAULT_GRAPH).sum()),
         "entailed": len(closure.triples) - len(graph.triples),
@@ -62,6 +58,17 @@ def describe(graph: Graph, name: Namer) -> dict[str, Any]:
             for violation in ontology.violations(closure.triples)
         ],
         "withheld": named(closure.withheld),
+    }
+
+
+def count_facts(graph: Graph, facts: Ints) -> dict[str, int]:
+    """How many facts there are, and how many entities, relations and classes they name."""
+    is_type = facts[:, 1] == graph.vocabulary.id(TYPE)
+    return {
+        "facts": len(facts),
+        "entities": len(distinct(np.append(facts[:, 0], facts[~is_type, 2]))),
+        "relations": len(distinct(facts[:, 1])),
+        "classes": len(distinct(facts[is_type, 2])),
     }
 
 

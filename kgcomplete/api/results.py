@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from kgcomplete.errors import KgError
 from kgcomplete.formats import writing
 from kgcomplete.formats.atomic import open_output
+from kgcomplete.formats.files import excerpt, files_behind
 from kgcomplete.formats.names import Names
 from kgcomplete.graph.results import CandidateRule, Findings, Origin
 from kgcomplete.graph.source import Graph
@@ -34,8 +35,10 @@ def check_output(out: PathLike | None, inputs: Iterable[PathLike]) -> Path | Non
     if out is None or str(out) == "-":
         return None
     path = Path(out)
-    if path.is_file() and any(Path(p).is_file() and path.samefile(p) for p in inputs):
+    if path.is_file() and any(map(path.samefile, files_behind(inputs))):
         raise KgError(f"{path} is an input, and is never replaced; give another --out")
+    if path.is_dir():
+        raise KgError(f"{path} is a folder; give --out the name of a file")
     if not path.parent.is_dir():
         raise KgError(f"cannot write {path}: the folder {path.parent} does not exist")
     return path
@@ -50,6 +53,9 @@ class Facts:
     inputs: Sequence[PathLike] = ()
     rules: Sequence[CandidateRule] = ()
     unknown: Sequence[str] = ()
+    """The terms of scored triples that the graph lacks."""
+    notes: Sequence[str] = ()
+    """Warnings from reading the scored triples."""
 
     def __len__(self) -> int:
         return len(self.findings)
@@ -66,6 +72,10 @@ class Facts:
             found.triples.tolist(), found.confidence.tolist(), found.origin.tolist(), strict=True
         ):
             yield Fact(name(s), name(p), name(o), confidence, Origin(origin).name.lower())
+
+    def first_unknown(self) -> str:
+        """A name that the graph lacks, for a message."""
+        return excerpt(Names(self.graph, self.unknown).full(len(self.graph.vocabulary)))
 
     def count(self, origin: Origin) -> int:
         """How many rows have that origin."""

@@ -1,11 +1,20 @@
-"""The list of commands."""
+"""The list of commands, and how a failed one ends."""
 
+import os
+import re
+import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from kgcomplete import __version__
 from kgcomplete.cli import asking, building, mining
+from kgcomplete.cli.console import complain
+from kgcomplete.errors import KgError, UsageError
+
+# torch reports a failed allocation as a RuntimeError, and the loader as an ImportError.
+_NO_MEMORY = re.compile("out of memory|allocate memory|bad_alloc|failed to map segment")
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -48,3 +57,24 @@ for command in (
     asking.inspect,
 ):
     app.command()(command)
+
+
+def run(arguments: Sequence[str]) -> None:
+    """Run a command and exit: with 0, with 2 after a wrong call, or with 1 after another error."""
+    try:
+        app(arguments, prog_name="kgcomplete")
+    except Exception as error:
+        if os.environ.get("KGCOMPLETE_DEBUG"):
+            raise
+        complain(_cause(error))
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, KgError):
+        return str(error)
+    if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
+        return "out of memory; use a smaller graph or --dim, or a machine with more memory"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return f"a fault in kgcomplete ({error!r:.300}); KGCOMPLETE_DEBUG=1 gives details to report"

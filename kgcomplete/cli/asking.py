@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import kgcomplete
 from kgcomplete.cli import options, reports
-from kgcomplete.cli.console import count, warn
+from kgcomplete.cli.console import count, warn, wrapped
 from kgcomplete.errors import KgError, UsageError
 
 
@@ -41,13 +41,15 @@ def predict(
     if terms != ["-"]:
         queries = [fitted.query(*terms)]
     else:
+        fitted.inputs.append("-")
         queries = []
         for line, *query in read_queries("-"):
             try:
                 queries.append(fitted.query(*query))
             except KgError as error:
                 raise KgError(f"standard input, line {line}: {error}") from error
-    output.show_facts(fitted.predict_many(queries, top, stated))
+    # Most of the ten best answers are false, so RDF must not assert them.
+    output.show_facts(fitted.predict_many(queries, top, stated), suggest=True)
 
 
 def score(
@@ -67,9 +69,10 @@ def score(
 
     output = Output.for_facts(out, format)
     facts = output.load(model).score(file, kgcomplete.ReadOptions(None, header, columns))
+    warn(facts.notes)
     if facts.unknown:
-        names = count(len(facts.unknown), "name")
-        warn([f"the graph lacks {names} in {file}; triples with such a name get confidence 0"])
+        names, example = count(len(facts.unknown), "name"), facts.first_unknown()
+        warn([f"the graph lacks {names} in {file}, such as '{example}'; their triples get 0"])
     # A scored triple may well be false, so RDF must not assert it.
     output.show_facts(facts, suggest=True)
 
@@ -81,7 +84,7 @@ def explain(
     as_json: options.Json = False,
     model: options.Model = options.MODEL,
 ) -> None:
-    """Show the proof of an entailed triple, or the evidence for a predicted one.
+    """Show the proof of a triple, or the evidence for it.
 
     \b
     kgcomplete explain ada knows bo
@@ -140,6 +143,7 @@ def inspect(
     format: options.InFormat = None,
     header: options.Header = None,
     columns: options.Columns = None,
+    base: options.Base = None,
     model: options.Model = options.MODEL,
 ) -> None:
     """Show counts, the rule DAG, unused axioms and violations.
@@ -150,7 +154,7 @@ def inspect(
     """
     short = _for_people(as_json)
     if graphs:
-        reading = kgcomplete.ReadOptions(format, header, columns)
+        reading = options.for_reading(format, header, columns, base)
         report = kgcomplete.inspect(*graphs, rules=rules or (), options=reading, short=short)
         warn(report["notes"])
     elif rules:
@@ -167,4 +171,10 @@ def _for_people(as_json: bool) -> bool:
 def _print(
     report: dict[str, Any], as_json: bool, lines: Callable[[dict[str, Any]], Iterable[str]]
 ) -> None:
-    print(json.dumps(report, indent=2) if as_json else "\n".join(lines(report)))
+    from kgcomplete.formats.atomic import open_output
+
+    text = (
+        json.dumps(report, indent=2) if as_json else "\n".join(wrapped(lines(report), sys.stdout))
+    )
+    with open_output(None) as stream:
+        stream.write(f"{text}\n".encode())

@@ -1,6 +1,9 @@
 """The commands that build a model, and from it a completed graph."""
 
 import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +11,7 @@ from typer import Argument, Option
 
 import kgcomplete
 from kgcomplete.cli import options
-from kgcomplete.cli.console import count, progress_bar, say, warn
+from kgcomplete.cli.console import count, progress_bar, say, warn, wrapped
 from kgcomplete.settings import BackendName, DeviceName, Settings
 
 
@@ -38,9 +41,7 @@ def fit(
     format: options.InFormat = None,
     header: options.Header = None,
     columns: options.Columns = None,
-    base: Annotated[
-        str | None, Option(metavar="IRI", help="The IRI under which names in tables live.")
-    ] = None,
+    base: options.Base = None,
     model: options.Model = options.MODEL,
 ) -> None:
     """Read a graph, learn from it, and save a model.
@@ -53,8 +54,8 @@ def fit(
     settings = Settings(backend, dim, epochs, time_limit, seed, device)
     from kgcomplete.cli.summary import summary_lines
 
-    reading = kgcomplete.ReadOptions(format, header, columns, base or kgcomplete.ReadOptions.base)
-    with progress_bar() as progress:
+    reading = options.for_reading(format, header, columns, base)
+    with _resumable(model), progress_bar() as progress:
         fitted = kgcomplete.fit(
             *graphs,
             rules=rules or (),
@@ -66,12 +67,24 @@ def fit(
             progress=progress,
         )
     warn(fitted.summary.notes)
-    for line in summary_lines(fitted.summary):
+    for line in wrapped(summary_lines(fitted.summary), sys.stderr):
         say(line)
     where = "" if model == options.MODEL else f" --model {shlex.quote(str(model))}"
     say(f"Saved the model in {model} after {fitted.summary.seconds:.0f} s. Next:")
     say(f"  kgcomplete mine-rules{where}")
     say(f"  kgcomplete complete{where} --out completed.ttl")
+
+
+@contextmanager
+def _resumable(model: Path) -> Iterator[None]:
+    from kgcomplete.store.folder import ModelFolder
+
+    try:
+        yield
+    except KeyboardInterrupt:
+        if ModelFolder(model).checkpoint.is_file():
+            say("Stopped, with a checkpoint. To go on, run the same command with --resume.")
+        raise
 
 
 def complete(
@@ -107,9 +120,9 @@ def complete(
     output.show_facts(facts, suggest, new_first=True)
     stated, entailed, predicted = map(facts.count, Origin)
     rules = f", and {count(len(facts.rules), 'candidate rule')}" if facts.rules else ""
-    where = f" to {out}" if out else ""
+    triples = f"{stated:,} stated, {entailed:,} entailed and {predicted:,} predicted triples"
     say(
-        f"Wrote {stated:,} stated, {entailed:,} entailed and {predicted:,} predicted{rules}{where}."
+        f"Wrote {triples}{rules} to {output.path}." if output.path else f"In all: {triples}{rules}."
     )
     if not predicted and top != 0:
         say("Nothing more could be predicted with confidence.")

@@ -1,9 +1,12 @@
 """Messages and progress, on standard error."""
 
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 from kgcomplete.progress import Progress
 
@@ -32,6 +35,23 @@ def warn(notes: Iterable[str]) -> None:
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """`1 fact`, `1,200 facts`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def wrapped(lines: Iterable[str], stream: TextIO) -> Iterator[str]:
+    """The lines, broken between words where they are wider than the stream's terminal."""
+    width = shutil.get_terminal_size().columns if stream.isatty() else sys.maxsize
+    for line in lines:
+        if len(line) <= width:
+            yield line
+            continue
+        margin = min(len(line) - len(line.lstrip()), width // 2)
+        yield from textwrap.wrap(
+            line,
+            width,
+            subsequent_indent=" " * (margin and margin + 4),
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
 
 
 @contextmanager

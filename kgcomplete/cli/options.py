@@ -1,11 +1,14 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from kgcomplete.settings import DEFAULT_MODEL
+
+if TYPE_CHECKING:
+    from kgcomplete.formats.options import ReadOptions
 
 MODEL = Path(DEFAULT_MODEL)
 
@@ -44,4 +47,16 @@ Columns = Annotated[
         help="A table's subject, predicate and object: sop, 1,3,2 or three headings.",
     ),
 ]
+Base = Annotated[
+    str | None, Option("--base", metavar="IRI", help="The IRI under which names in tables live.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def for_reading(
+    format: str | None, header: bool | None, columns: str | None, base: str | None
+) -> "ReadOptions":
+    """The options of a command that reads graphs."""
+    from kgcomplete.formats.options import ReadOptions
+
+    return ReadOptions(format, header, columns, base or ReadOptions.base)

@@ -8,14 +8,16 @@ from kgcomplete.cli.console import count
 Report = dict[str, Any]
 
 EXAMPLES_ON_A_TERMINAL = 10
-MAX_INDENT = 40
+MAX_INDENT = 16
 
 
 def evaluation_rows(figures: Report) -> list[list[str]]:
     """A header, then a row per figure."""
 
     def text(value: float | None) -> str:
-        return "" if value is None else f"{value:.4f}".rstrip("0").rstrip(".")
+        if value is None or isinstance(value, int):
+            return "" if value is None else str(value)
+        return f"{value:.4f}"
 
     rows = [[k, text(v), text(figures["raw"].get(k))] for k, v in figures.items() if k != "raw"]
     return [["figure", "value", "raw"], *rows]
@@ -59,7 +61,7 @@ def inspection_lines(report: Report, shorten: bool) -> Iterator[str]:
         "Facts by relation": [f"{n:>10,}  {k}" for k, n in report["facts_by_relation"].items()],
         "Axioms in use": [f"{n:>10,}  {k}" for k, n in report["axioms"].items()],
         "Axioms not used": [f"{n:>10,}  {k}" for k, n in report["unused_axioms"].items()],
-        "Rule DAG (each relation implies those above it)": list(map(_dag_line, report["dag"])),
+        "Rule DAG (each relation implies those above it)": _dag_lines(report["dag"]),
         "Violations": [
             f"{found['kind']}: {' ; '.join(map(' '.join, found['triples']))}"
             for found in report["violations"]
@@ -78,13 +80,25 @@ def inspection_lines(report: Report, shorten: bool) -> Iterator[str]:
             yield f"  and {len(lines) - len(shown):,} more; a pipe or --json gets them all"
 
 
-def _dag_line(line: Report) -> str:
-    depth = min(line["depth"], MAX_INDENT)
-    branch = "   " * (depth - 1) + "└─ " if depth else ""
+def _dag_lines(outline: list[Report]) -> list[str]:
+    """The outline as a tree. It is drawn upwards, which shows who has a sibling further down."""
+    lines, has_sibling = [], set[int]()
+    for line in reversed(outline):
+        depth = line["depth"]
+        trunk = ("│  " if level in has_sibling else "   " for level in range(1, depth)[:MAX_INDENT])
+        branch = ("├─ " if depth in has_sibling else "└─ ") if depth else ""
+        lines.append("".join(trunk) + branch + _dag_label(line))
+        has_sibling.add(depth)
+        has_sibling.discard(depth + 1)
+    return lines[::-1]
+
+
+def _dag_label(line: Report) -> str:
     marks = {
+        f"level {line['depth']:,}": line["depth"] > MAX_INDENT + 1,
         "equivalent": len(line["equivalent"]) > 1,
         "symmetric": line["symmetric"],
         "as above": line["repeated"],
     }
     note = ", ".join(mark for mark, applies in marks.items() if applies)
-    return branch + " ≡ ".join(line["equivalent"]) + (f"  ({note})" if note else "")
+    return " ≡ ".join(line["equivalent"]) + (f"  ({note})" if note else "")

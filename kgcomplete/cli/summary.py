@@ -23,7 +23,13 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             f"For {count(summary.withheld, 'entity', 'entities')}, a domain or range gives a type "
             "that contradicts another. Those types are withheld; `kgcomplete inspect` lists them."
         )
-    yield from _validation_lines(summary.validation)
+    if summary.facts:
+        yield from _validation_lines(summary.validation)
+    else:
+        yield (
+            "There is nothing to learn from: no triple links two things or gives one a class. "
+            "Only what the axioms entail will be added."
+        )
 
 
 def _validation_lines(validation: Validation | None) -> Iterator[str]:

@@ -38,7 +38,8 @@ class Output:
     def _chosen(out: Path | None, format: str | None, allowed: Sequence[str]) -> "Output":
         if out is None and format is None and sys.stdout.isatty():
             return Output(None, None)
-        return Output(out, choose_format(out, format, allowed, "tsv"))
+        format = choose_format(out, format, allowed, "tsv")
+        return Output(check_output(out, ()), format)
 
     @property
     def is_rdf(self) -> bool:

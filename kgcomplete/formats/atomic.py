@@ -1,6 +1,8 @@
 """Output that is either whole or not there."""
 
+import io
 import os
+import re
 import secrets
 import stat
 import sys
@@ -11,7 +13,10 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from kgcomplete.errors import KgError
+from kgcomplete.formats.files import visible
 from kgcomplete.formats.syntaxes import COMPRESSORS
+
+_CELL = re.compile(r"(?:[^\t\r\n]|\r(?!\n))++")
 
 
 @contextmanager
@@ -20,9 +25,8 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
     is_stdout = path is None or str(path) == "-"
     try:
         if path is None or is_stdout:
-            sys.stdout.flush()
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+            with _terminal() if sys.stdout.isatty() else _pipe() as stream:
+                yield stream
         else:
             with _open(path) as raw, _compressed(raw, path.suffix.lower()) as stream:
                 yield stream
@@ -31,6 +35,20 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
     except OSError as error:
         name = "standard output" if is_stdout else path
         raise KgError(f"cannot write {name}: {error.strerror or error}") from error
+
+
+@contextmanager
+def _pipe() -> Iterator[BinaryIO]:
+    sys.stdout.flush()
+    yield sys.stdout.buffer
+    sys.stdout.buffer.flush()
+
+
+@contextmanager
+def _terminal() -> Iterator[BinaryIO]:
+    """A terminal would obey the control characters in a name."""
+    yield (stream := io.BytesIO())
+    sys.stdout.write(_CELL.sub(lambda cell: visible(cell[0]), stream.getvalue().decode()))
 
 
 def _open(path: Path) -> AbstractContextManager[BinaryIO]:

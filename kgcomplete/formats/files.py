@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -101,6 +102,13 @@ def load(path: Path) -> File:
     return file
 
 
+def files_behind(sources: Iterable[object]) -> list[Path]:
+    """The real paths of the sources that are files. `-` is one after `< FILE`."""
+    named = (source for source in sources if isinstance(source, str | os.PathLike))
+    paths = (os.path.realpath("/dev/stdin" if str(path) == "-" else path) for path in named)
+    return [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113 (never raises)
+
+
 def _unpacked(file: File, module: str) -> bytes:
     limit = max(limits.UNPACKED_SIZE, limits.UNPACKED_RATIO * len(file.data))
     unpacked = io.BytesIO()
@@ -120,7 +128,7 @@ def graph_files(folder: Path, notes: list[str]) -> list[Path]:
 
     found, skipped = [], []
     for parent, children, names in os.walk(folder, onerror=refuse):
-        if any(name.endswith(".safetensors") for name in names):  # a model, not data
+        if "model.safetensors" in names or "checkpoint.safetensors" in names:  # not data
             children.clear()
             continue
         children[:] = [name for name in children if not name.startswith(".")]

@@ -19,10 +19,21 @@ FORMAT_VERSION = 1
 def write_archive(path: Path, contents: Mapping[str, Any]) -> None:
     """Replace the file in one step. Whatever is not an array is stored as JSON."""
     arrays = {name: _stored(value) for name, value in contents.items()}
+    for name, array in arrays.items():
+        if array.dtype.kind == "f" and np.isnan(array).any():
+            raise KgError(f"training diverged ({name} holds NaN); try another --backend or --seed")
     checksums = {name: _checksum(array) for name, array in arrays.items()}
     manifest = json.dumps({"format": FORMAT_VERSION, "checksums": checksums})
     with open_output(path) as stream:
         stream.write(save(arrays, metadata={"kgcomplete": manifest}))
+
+
+def is_archive(path: Path) -> bool:
+    """Whether the file starts as ours do. Other programs write safetensors files too."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return b'"__metadata__":{"kgcomplete"' in stream.read(64)
 
 
 class Archive:
@@ -72,8 +83,11 @@ def section(prefix: str, contents: Mapping[str, Any]) -> dict[str, Any]:
 def _stored(value: Any) -> np.ndarray:
     if not isinstance(value, np.ndarray):
         return np.frombuffer(json.dumps(value).encode(), dtype=np.uint8)
-    # Ids, offsets and counts all fit in 32 bits, which halves the file.
-    return np.asarray(value, dtype=np.int32 if value.dtype.kind == "i" else None, order="C")
+    if value.dtype.kind not in "iu":
+        return np.asarray(value, order="C")
+    # Ids, offsets and counts nearly always fit in 32 bits, which halves the file.
+    narrow = np.asarray(value, dtype=np.int32, order="C")
+    return narrow if np.array_equal(narrow, value) else np.asarray(value, np.int64, order="C")
 
 
 def _checksum(array: np.ndarray) -> int:

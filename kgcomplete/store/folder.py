@@ -1,12 +1,13 @@
 """The model's folder, and the guards on what may be written there."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from kgcomplete.errors import KgError
-from kgcomplete.store.archive import Archive
+from kgcomplete.store.archive import Archive, is_archive, section
 
 _DRAFTS = ".*.safetensors.*.part"
 
@@ -18,23 +19,36 @@ class ModelFolder:
         self.path = Path(path)
         self.model = self.path / "model.safetensors"
         self.checkpoint = self.path / "checkpoint.safetensors"
-        self._lock = self.path / ".lock"
+        self._lock = self.path / ".kgcomplete.lock"
 
     def open(self) -> Archive:
         """The stored model."""
-        if self.model.is_file():
+        if self.model.is_file() and self._is_ours():
             return Archive(self.model)
-        if self.checkpoint.is_file():
+        if is_archive(self.checkpoint):
             raise KgError(f"the fit into {self.path} is unfinished; run it again with --resume")
         raise KgError(f"no model at {self.path}; run `kgcomplete fit GRAPH` first, or give --model")
 
     def check_writable(self) -> None:
         """Refuse a path that holds anything but a model."""
-        if not self.path.exists() or self.model.is_file():
-            return
-        ours = {self.checkpoint, self._lock, *self.path.glob(_DRAFTS)}
-        if not self.path.is_dir() or not ours.issuperset(self.path.iterdir()):
+        is_taken = any(self.path.iterdir()) if self.path.is_dir() else self.path.exists()
+        if is_taken and not self._is_ours():
             raise KgError(f"{self.path} exists and is not a model; give another --model")
+
+    def remember(self, inputs: Iterable[Path]) -> dict[str, Any]:
+        """The entry by which inputs are still known after they move along with the model."""
+        here = self.path.resolve()
+        relative = [os.path.relpath(path, here) for path in inputs if path.drive == here.drive]
+        return section("inputs", {"relative": relative})
+
+    def inputs(self, archive: Archive) -> list[Path]:
+        """The files that no output may replace: the model, and those it was made from."""
+        remembered = archive.section("inputs").get("relative", [])
+        return [self.model, *(self.path / path for path in remembered)]
+
+    def _is_ours(self) -> bool:
+        # The lock vouches for a folder whose files are damaged past recognition.
+        return is_archive(self.model) or is_archive(self.checkpoint) or self._lock.exists()
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
