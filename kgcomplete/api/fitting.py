@@ -65,12 +65,13 @@ def fit(
             "check its spelling, or leave it out"
         )
 
-    # Importing torch takes seconds, which a file with an error in it should not cost.
-    from kgcomplete.api.learning import Clock, Learner
-    from kgcomplete.store.weights import pack_learned
-
-    learner = Learner(splitter, ontology, settings, Clock(started, settings.time_limit), progress)
     with folder.claimed() if folder else nullcontext():
+        # Importing torch takes seconds, which a file with an error in it should not cost.
+        from kgcomplete.api.learning import Clock, Learner
+        from kgcomplete.store.weights import pack_learned
+
+        clock = Clock(started, settings.time_limit)
+        learner = Learner(splitter, ontology, settings, clock, progress)
         learned = validation = None
         if len(splitter.facts):
             checkpoint = folder.checkpoint if folder else None
