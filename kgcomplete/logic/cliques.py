@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from kgcomplete.graph.arrays import Bools, Ints, distinct
+from kgcomplete.graph.arrays import Bools, Ints, distinct, find
 from kgcomplete.logic.packing import Packing
 
 
@@ -13,7 +13,7 @@ class Cliques:
 
     def __init__(self, packing: Packing, keys: Ints) -> None:
         ends = [keys >> packing.bits, packing.swapped(keys) >> packing.bits]
-        nodes = distinct(np.concatenate(ends))
+        self._nodes = nodes = distinct(np.concatenate(ends))
         self._sources, self._targets = (nodes.searchsorted(end) for end in ends)
         entries = (np.ones(len(keys)), (self._sources, self._targets))
         self._graph = csr_array(entries, (len(nodes), len(nodes)))
@@ -28,7 +28,14 @@ class Cliques:
 
     def least_closure_size(self) -> int:
         """A node is reached from all of its clique, and from each node on the way from a root."""
-        roots = np.delete(self._hubs, self._cliques[self._targets[~self._within]])
-        depths = dijkstra(self._graph, indices=roots, min_only=True)
         sizes = self._sizes[self._cliques]
-        return int(np.maximum(depths, np.where(sizes > 1, sizes, 0)).sum())
+        return int(np.maximum(self._depths(), np.where(sizes > 1, sizes, 0)).sum())
+
+    def least_upstream(self, nodes: Ints) -> Ints:
+        """So many nodes at least lead to each of these, itself included. For keys of group 0."""
+        counts = np.maximum(self._depths() + 1, self._sizes[self._cliques])
+        return np.append(counts, 1)[find(self._nodes, nodes)]
+
+    def _depths(self) -> Ints:
+        roots = np.delete(self._hubs, self._cliques[self._targets[~self._within]])
+        return np.asarray(dijkstra(self._graph, indices=roots, min_only=True), dtype=np.int64)

@@ -23,6 +23,8 @@ from kgcomplete.logic.steps import inverse
 Vet = Callable[[Ints], Bools]
 """Says which of the types that domains and ranges give may be added."""
 
+_MANY_ROUNDS = 100
+
 
 class Engine:
     """A set of ranked triples that is kept closed as triples are added."""
@@ -41,7 +43,7 @@ class Engine:
         # to the rest closes a path or a clique in quadratic time, not cubic.
         self._links = Index(self.keys, self._is_transitive)
         self._limit = limits.entailment_limit(sum(map(len, expected)))
-        self._room = self._capacity = self._limit + sum(map(len, expected))
+        self._room = self._limit + sum(map(len, expected))
         self._log: list[Entries] = []
 
     def fork(self) -> "Engine":
@@ -77,7 +79,10 @@ class Engine:
         """Apply every rule but domain and range until nothing is new."""
         old = self.facts
         direct, by_transitivity = self._add([given]), NO_ENTRIES
+        rounds = 0
         while len(direct.keys) or len(by_transitivity.keys):
+            if (rounds := rounds + 1) == _MANY_ROUNDS:
+                self._refuse_long_recursion()
             direct = self._lift(direct)
             links = self._link(direct)
             self._refuse_early(links)
@@ -106,9 +111,36 @@ class Engine:
 
     def _refuse_early(self, links: Entries) -> None:
         """A long path would take thousands of rounds to reach the limit."""
-        may_exceed = len(links.keys) ** 2 > self._capacity
-        if may_exceed and Cliques(self.keys, links.keys).least_closure_size() > self._capacity:
-            raise self._refusal(self.keys.predicates(links.keys))
+        keys = links.keys
+        if (same_as := self._program.same_as) is not None:
+            keys = np.append(
+                keys, self.keys.swapped(links.between(*self.keys.bounds(same_as)).keys)
+            )
+        if len(keys) ** 2 <= self._limit:
+            return
+        lows = self.keys.pack(distinct(self.keys.groups(keys)), 0, 0)
+        held = self.facts.forward.count_ranges(lows, self.keys.span**2).sum()
+        if Cliques(self.keys, distinct(keys)).least_closure_size() - held > self._room:
+            raise self._refusal(self.keys.predicates(keys))
+
+    def _refuse_long_recursion(self) -> None:
+        """The same for a chain that prolongs its own head by one step, at either end."""
+        for head, body in self._program.chains:
+            if len(body) != 2 or Step(head) not in body:
+                continue
+            own, step = (body[1], body[0]) if body[1] == Step(head) else map(inverse, body)
+            if len(links := self._pairs(step)) and len(pairs := self._pairs(own)):
+                moving, fixed = self.keys.ends(pairs)
+                least = np.zeros(self.keys.span, dtype=np.int64)
+                np.maximum.at(least, fixed, Cliques(self.keys, links).least_upstream(moving))
+                if least.sum() - len(pairs) > self._room:
+                    raise self._refusal([head])
+
+    def _pairs(self, step: Step) -> Ints:
+        """The keys, in group 0, of the pairs that a step links."""
+        low, high = self.keys.bounds(step.relation)
+        keys = Entries.merge(run.between(low, high) for run in self.facts.forward.runs).keys - low
+        return self.keys.swapped(keys) if step.inverted else keys
 
     def _refusal(self, growing: Ints | list[int]) -> Exception:
         commonest = int(np.bincount(growing).argmax())

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kgcomplete.errors import KgError
-from kgcomplete.logic import limits
+from kgcomplete.logic import engine, limits
 from kgcomplete.logic.engine import Engine
 from tests.logic.graphs import Case
 
@@ -77,3 +77,24 @@ def test_a_hierarchy_past_the_limit_is_refused(monkeypatch):
     case = Case(path("rdfs:subClassOf", 50) + ":a a :n0 .")
     with pytest.raises(KgError, match="limit of 1,000 pairs"):
         case.ontology.close(case.graph.triples)
+
+
+@pytest.mark.parametrize(
+    ("axioms", "predicate", "size"),
+    [
+        (":p rdfs:subPropertyOf :q . :q owl:propertyChainAxiom (:q :p) .", ":p", 100 * 101 // 2),
+        (":p rdfs:subPropertyOf :q . :q owl:propertyChainAxiom (:p :q) .", ":p", 100 * 101 // 2),
+        ("", "owl:sameAs", 101 * 101 - 100),
+    ],
+)
+def test_slow_growth_is_refused_early_but_only_past_the_limit(axioms, predicate, size, monkeypatch):
+    case, add, calls = Case(axioms + path(predicate, 100)), Engine._add, []
+    monkeypatch.setattr(Engine, "_add", lambda *arguments: calls.append(1) or add(*arguments))
+    monkeypatch.setattr(engine, "_MANY_ROUNDS", 5)
+    monkeypatch.setattr(limits, "MAX_ENTAILED", size)
+    case.ontology.close(case.graph.triples)
+    whole, _ = len(calls), calls.clear()
+    monkeypatch.setattr(limits, "MAX_ENTAILED", size - 1)
+    with pytest.raises(KgError, match="limit"):
+        case.ontology.close(case.graph.triples)
+    assert len(calls) < whole / 10
