@@ -12,10 +12,15 @@ from kgcomplete.formats.options import ReadOptions
 from kgcomplete.graph.arrays import Ints
 
 _HEADINGS = (
-    "subject head source from subj entity1 node1 s h",
+    "subject head source from subj src start entity1 node1 s h",
     "predicate relation relationship property pred rel edge label type p r",
-    "object tail target to obj entity2 node2 value o t",
+    "object tail target to obj dst end entity2 node2 value o t",
 )
+_ENDINGS = ("", "id", "name", "iri", "uri", "entity", "node")
+_SPELLINGS = [
+    [word + end for word in role.split() for end in (_ENDINGS if len(word) > 1 else [""])]
+    for role in _HEADINGS
+]
 _TITLE_ROWS = 10
 
 
@@ -34,6 +39,17 @@ def headings(cells: list[str]) -> list[str]:
 def top_rows(filled: Ints) -> list[int]:
     """The rows that could be a header: the first few with three cells or more."""
     return np.flatnonzero(filled >= 3)[:_TITLE_ROWS].tolist()
+
+
+def opening_remarks(grid: Grid, filled: Ints) -> list[int]:
+    """The rows at the top that start with `# `, whatever separators they hold, bar a header."""
+    remarks = []
+    for row in np.flatnonzero(filled):
+        cells = grid.row(row)
+        if not cells[0].startswith("# ") or _by_role(headings(cells)):
+            break
+        remarks.append(int(row))
+    return remarks
 
 
 def find_layout(file: File, grid: Grid, filled: Ints, options: ReadOptions) -> Layout:
@@ -60,7 +76,7 @@ def find_layout(file: File, grid: Grid, filled: Ints, options: ReadOptions) -> L
 
 def _by_role(names: list[str]) -> list[int] | None:
     """Where the usual headings for subject, predicate and object are, if all three are there."""
-    found = [[names.index(word) for word in role.split() if word in names] for role in _HEADINGS]
+    found = [[names.index(word) for word in role if word in names] for role in _SPELLINGS]
     return [places[0] for places in found] if all(found) else None
 
 

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Iterable[tuple[Any, ...]]"
 
 _RULE_LINE = re.compile(r"\)\s*<=")
+_OTHER_OWL = re.compile(r"^(Prefix\(\S*=|Prefix: +\S*: +|Ontology(\(|: +))<", re.MULTILINE)
 
 
 class SourceReader:
@@ -109,7 +110,10 @@ class SourceReader:
         if named in INPUT_FORMATS and named != "rdf":
             return named
         # Extensions such as .owl and .txt say little about what is inside.
-        seen = format_of_text(file.start())
+        seen = format_of_text(start := file.start())
+        if not seen and _OTHER_OWL.search(start):
+            advice = "save it from your editor as Turtle, RDF/XML or OWL/XML"
+            raise file.error(f"OWL in functional or Manchester syntax is not read; {advice}")
         return seen or {"rdf": "ttl", "json": "json"}.get(named)
 
     def _parse_lines(self, file: File, format: str | None) -> Statements:

@@ -10,7 +10,7 @@ import numpy as np
 from kgcomplete.formats.cells import cell_of, literal_of
 from kgcomplete.formats.files import File, excerpt
 from kgcomplete.formats.grid import Grid
-from kgcomplete.formats.headers import Layout, find_layout, headings
+from kgcomplete.formats.headers import Layout, find_layout, headings, opening_remarks
 from kgcomplete.formats.options import ReadOptions
 from kgcomplete.formats.statements import Statements, in_default_graph, used_terms
 from kgcomplete.graph.arrays import Bools, Ints
@@ -49,6 +49,10 @@ def read_table(
 def fact_rows(file: File, grid: Grid, options: ReadOptions) -> tuple[Ints, Ints, Layout]:
     """The rows that hold facts, their three cells, and the layout that says so."""
     filled = grid.filled()
+    remarks = opening_remarks(grid, filled) if options.header is not False else []
+    for row in [row for row in remarks if filled[row] >= 3][:1]:
+        file.note(f"took line {grid.line(row)} for a comment; --no-header makes it a fact")
+    filled[remarks] = 0
     layout = find_layout(file, grid, filled, options)
     cells = np.column_stack([grid.column(position) for position in layout.columns])
     is_fact = (filled > 0) & ~_repeats_header(grid, cells, layout)

@@ -124,7 +124,7 @@ def test_folder_gives_only_its_graph_files(folder):
         "SOURCE.txt",
         ".hidden.ttl",
         ".git/x.ttl",
-        "m/w.safetensors",
+        "m/model.safetensors",
         "m/x.tsv",
         "x.json",
     ):
@@ -171,3 +171,12 @@ def test_graphs_in_memory(folder, exact_rdflib):
 def test_wrong_tuples(row):
     with pytest.raises(KgError):
         read_graph([[row]])
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Prefix(:=<http://x/>)\nOntology(\n)", "Prefix: : <http://x/>\nOntology: <http://x>"],
+)
+def test_other_owl_syntaxes_are_named(folder, content):
+    with pytest.raises(KgError, match="functional or Manchester"):
+        folder.read("g.owl", content)

@@ -168,3 +168,25 @@ def test_facts_keep_order_repeats_and_new_names(folder):
 def test_queries_keep_their_lines(folder):
     queries = read_queries(folder.save("q.tsv", "ada\tknows\t?\n\n?\tlives in\t:oslo\n"))
     assert queries == [(1, "ada", "knows", "?"), (3, "?", "lives in", ":oslo")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "predicate_id,subject_id,object_id\np,a,b\n",
+        ":START_ID,:END_ID,:TYPE\na,b,p\n",
+        "Head Entity,Relation Name,Tail Entity\na,p,b\n",
+        "# made by Ann, Bo, and Cy\n# in March, 2024\na,p,b\n",
+        "# made by Ann, Bo, and Cy\nsubject,predicate,object\na,p,b\n",
+        "# made by Ann\n# subject,object,predicate\na,b,p\n",
+    ],
+)
+def test_longer_headings_and_opening_comments(folder, content):
+    assert rows(folder.read("g.csv", content).graph) == {("a", "p", "b")}
+
+
+def test_a_name_that_starts_as_a_comment_does(folder):
+    content = "# of staff\tp\tb\n"
+    assert "took line 1 for a comment" in folder.read("g.tsv", content + "a\tp\tb\n").notes[0]
+    assert rows(folder.read("g.tsv", content, header=False).graph) == {("# of staff", "p", "b")}
+    assert len(folder.read("g.tsv", "#1\tp\tb\n" + content).graph.triples) == 2
