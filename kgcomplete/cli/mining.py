@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from kgcomplete.cli import options
-from kgcomplete.cli.console import count, say
+from kgcomplete.cli.console import count, say, warn
 from kgcomplete.errors import UsageError
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ def mine_rules(
     """
     from kgcomplete.api import mining
     from kgcomplete.cli.tables import Output
+    from kgcomplete.mining.survey import MAX_RELATIONS
 
     if asserted and format is None and (out is None or str(out) == "-"):
         format = "ttl"
@@ -80,6 +81,20 @@ def mine_rules(
     if declared and len(rules):
         doubtful = sum(rule.doubtful for rule in rules.rules)
         say(f"The stated facts speak against {doubtful:,} of {count(len(rules), 'axiom')}.")
+    if not declared and fitted.summary.relations > MAX_RELATIONS + 1:
+        warn([f"only the {MAX_RELATIONS:,} relations with the most facts were mined"])
+    if not (declared or everything) and (guesses := _count_guesses(rules)):
+        say(
+            f"For {count(guesses, 'rule')} the facts give little or no support: "
+            "the two relations look alike. Read such a rule before you accept it."
+        )
+
+
+def _count_guesses(rules: "Rules") -> int:
+    from kgcomplete.mining.pairs import ACCEPTABLE
+
+    claims = (rule for rule in rules.rules if rule.kind not in ("related", "disjoint"))
+    return sum(rule.confidence < ACCEPTABLE for rule in claims)
 
 
 def _nothing_found(by_kind: bool, everything: bool, declared: bool) -> str:

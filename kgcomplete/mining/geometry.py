@@ -36,6 +36,8 @@ class Geometry:
     """d12; its transpose is d21."""
     plain_angle: Floats
     """Between the two centres as they lie, with nothing stretched."""
+    anchor_angle: Floats
+    """The same, for the entities that the roles start from."""
 
     def imb(self, bodies: Ints, heads: Ints) -> Floats:
         """1 where each cloud fits the other equally well, and more the more they differ."""
@@ -59,12 +61,17 @@ def measure(graph: RoleIndex, vectors: Floats) -> Geometry:
     offset += (pulls * centres[::2]).sum(axis=1, keepdims=True) - 2 * pulls @ centres.T
     offset = np.maximum(offset, 0) / width
     scatter = np.maximum(frames @ covariances.reshape(len(centres), -1).T, 0) / width
-    directions = _unit(plain_centres)
     return Geometry(
         angle=from_forward_rows(np.arctan(np.sqrt(offset))).T,
         distance=from_forward_rows(np.sqrt(offset + scatter + 1e-3)).T,
-        plain_angle=np.arccos(np.clip(directions @ directions.T, -1, 1)),
+        plain_angle=_angles(plain_centres),
+        anchor_angle=_angles(plain_centres[:, : vectors.shape[1]]),
     )
+
+
+def _angles(vectors: Floats) -> Floats:
+    directions = _unit(vectors)
+    return np.arccos(np.clip(directions @ directions.T, -1, 1))
 
 
 def _clouds(graph: RoleIndex, vectors: Floats) -> tuple[Floats, Floats, Floats]:

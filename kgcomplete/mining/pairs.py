@@ -15,8 +15,11 @@ from kgcomplete.mining.survey import Survey
 from kgcomplete.mining.table import KINDS, TWO_WAY, Rows, fill_counts, new_rows
 
 ACCEPTABLE = 2 / 3
-# Resemblance is never as sure as a rule that nearly all of many facts bear out.
-BEST_GUESS = 0.8
+# From likelihood to score: a guess is listed if it is more likely than not, and is never as sure
+# as a rule that nearly all of many facts bear out.
+GUESS_SCORES = (0, 0.5, 1), (0, ACCEPTABLE, 0.8)
+# A guess that reads a relation backwards, though the graph has a name for that, is scaled by this.
+RESTATED = 0.25
 # A guess below this is not called an implication, even in the whole ranking.
 CONCEIVABLE = 0.02
 # A rule holds both ways if the weaker way scores at least this share of the stronger.
@@ -37,7 +40,8 @@ class Pairs:
         if stated is not graph:
             from_stated = self._count(survey.stated_overlaps.pairs, stated.role_sizes)
             self.counted = np.minimum(self.counted, from_stated)
-        self._guessed = BEST_GUESS * likelihood(survey)
+        self._guessed = np.interp(likelihood(survey), *GUESS_SCORES).astype(np.float32)
+        self._guessed[self._is_restatement()] *= RESTATED
         self.score = np.maximum(self.counted, self._guessed)
         has_facts = graph.role_sizes > 0
         self._is_open = ~survey.entailed & has_facts & has_facts[:, None]
@@ -91,6 +95,12 @@ class Pairs:
     def _count(self, shared: Floats, sizes: Ints) -> Floats:
         confidence = shared / np.maximum(sizes, 1).astype(np.float32)[:, None]
         return counted_score(confidence, sizes[:, None], np.arange(len(sizes)), self._survey.graph)
+
+    def _is_restatement(self) -> Bools:
+        is_backwards = np.arange(len(self.counted)) % 2 == 1
+        is_crossed = is_backwards[:, None] != is_backwards
+        has_inverse = (is_crossed & (np.minimum(self.counted, self.counted.T) >= ACCEPTABLE)).any(1)
+        return is_crossed & (has_inverse[:, None] | has_inverse)
 
     def _acceptable(self) -> Bools:
         graph = self._survey.graph

@@ -7,28 +7,32 @@ still fill the same region, and they split their entities as two parts of one re
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import expit
 
 from kgcomplete.graph.arrays import Floats, distinct
 from kgcomplete.graph.edges import Adjacency
-from kgcomplete.mining.counting import DOUBT
 from kgcomplete.mining.overlaps import functionality, meetings
 from kgcomplete.mining.roles import other_end
 from kgcomplete.mining.survey import Survey
 
-# Each clue's weight in the log odds of a rule.
+# What each clue adds to the log odds of a rule that holds one way, and of one that holds both.
+# Printed by benchmarks/mining_weights.py.
 WEIGHTS = {
-    "constant": 3.5,
-    "angle": -6.0,
-    "behind the nearest head": -6.0,
-    "behind the nearest body": -5.0,
-    "body is larger": -0.7,
-    "too few meetings": -0.5,
-    "unlike functionality": -1.7,
-    "redundancy": -5.4,
+    "constant": (2.99, 2.10),
+    "angle": (0.00, -1.51),
+    "angle at the nearer end": (-2.78, -1.58),
+    "another head is nearer": (-1.03, -3.28),
+    "another head is nearer, unstretched": (-2.56, -0.08),
+    "another body is nearer": (-1.19, -7.78),
+    "head is not much larger": (-0.71, 0.00),
+    "body covers the head's entities": (-13.48, -0.84),
+    "entities play other roles": (-5.07, -2.09),
+    "unlike number of answers": (-0.85, -2.99),
+    "unevenly mixed": (0.00, -0.35),
+    "stated together, but seldom": (-2.46, -2.33),
+    "body is stated twice": (0.00, -1.11),
 }
 MIN_FACTS = 3
-MIN_TYPICAL_FACTS = 10
+MUCH_LARGER = 20
 # In a graph of random edges the dispersion is 1.
 MIN_DISPERSION = 1.2
 MIN_DISPERSION_SIGMAS = 6
@@ -36,44 +40,81 @@ MIN_DISPERSION_SIGMAS = 6
 
 def likelihood(survey: Survey) -> Floats:
     """From 0 to 1, for each [body role, head role]."""
-    log_odds = np.zeros_like(survey.geometry.angle)
+    one_way, two_way = np.zeros((2, *survey.geometry.angle.shape), dtype=np.float32)
     if not _has_pattern(survey.stated):
-        return log_odds
+        return one_way
     for name, clue in clues(survey):
-        log_odds += WEIGHTS[name] * clue
+        one_way += WEIGHTS[name][0] * clue
+        two_way += WEIGHTS[name][1] * clue
+    one_way, two_way = np.exp(one_way), np.exp((two_way + two_way.T) / 2)
     is_stated = survey.stated.role_sizes >= MIN_FACTS
-    return expit(log_odds) * (is_stated & is_stated[:, None])
+    return (
+        (one_way + two_way) / (1 + one_way + one_way.T + two_way) * np.outer(is_stated, is_stated)
+    )
 
 
 def clues(survey: Survey) -> Iterator[tuple[str, Floats]]:
-    """Each clue for all [body, head], one at a time to bound memory."""
-    graph, geometry, shared = survey.graph, survey.geometry, survey.overlaps.pairs
-    sizes = np.maximum(graph.role_sizes, 1).astype(np.float32)
+    """Each clue for all [body, head], one at a time to bound memory. More speaks against a rule."""
     yield "constant", np.ones(1, dtype=np.float32)
+    sizes = np.maximum(survey.graph.role_sizes, 1).astype(np.float32)
+    yield from _from_vectors(survey, sizes)
+    yield from _from_facts(survey, sizes)
+
+
+def _from_vectors(survey: Survey, sizes: Floats) -> Iterator[tuple[str, Floats]]:
+    geometry = survey.geometry
     yield "angle", geometry.angle
+    yield "angle at the nearer end", _lesser_end(geometry.anchor_angle)
 
     # Counting already explains a pair that overlaps, so it takes no place among the nearest.
-    is_rival = (2 * shared <= np.minimum.outer(sizes, sizes)) & (sizes >= MIN_FACTS)
-    nearest = np.where(is_rival, geometry.plain_angle, np.pi).min(axis=1, keepdims=True)
-    behind = np.maximum(geometry.plain_angle - nearest, 0)
-    yield "behind the nearest head", behind
-    yield "behind the nearest body", behind.T
-    yield "body is larger", np.maximum(np.log(sizes[:, None] / sizes), 0)
+    is_rival = 2 * survey.overlaps.pairs <= np.minimum.outer(sizes, sizes)
+    is_rival &= survey.stated.role_sizes >= MIN_FACTS
 
-    met = meetings(graph)
+    def behind_nearest(angles: Floats) -> Floats:
+        nearest = np.where(is_rival, angles, np.pi).min(axis=1, keepdims=True)
+        return np.maximum(angles - nearest, 0)
+
+    yield "another head is nearer", behind_nearest(geometry.angle)
+    yield "another head is nearer, unstretched", behind_nearest(geometry.plain_angle)
+    yield "another body is nearer", behind_nearest(geometry.angle.T).T
+
+
+def _from_facts(survey: Survey, sizes: Floats) -> Iterator[tuple[str, Floats]]:
+    shared, answered = survey.overlaps.pairs, survey.overlaps.answered
+    times_larger = np.clip(sizes / sizes[:, None], 1, MUCH_LARGER)
+    yield "head is not much larger", np.log(MUCH_LARGER / times_larger)
+    yield "body covers the head's entities", _lesser_end((answered - shared) / sizes[:, None]).T
+    yield "entities play other roles", 1 - _lesser_end(_alike_in_roles(answered / sizes[:, None]))
+    single = functionality(survey.graph)
+    yield "unlike number of answers", _lesser_end(np.abs(np.log(single[:, None] / single)))
+
+    # Were both one relation, a body's fact would meet the head's at the rate that it meets its own.
+    met = meetings(survey.graph)
     if_one_relation = np.maximum(np.diag(met) / sizes - 1, 0)[:, None] * sizes
-    too_few = np.maximum(np.log((if_one_relation + 2) / (np.maximum(met - shared, 0) + 2)), 0)
-    yield "too few meetings", too_few + other_end(too_few)
-    single = functionality(graph)
-    unlike = np.abs(np.log(single[:, None] / single))
-    yield "unlike functionality", np.minimum(unlike, other_end(unlike))
+    uneven = np.abs(np.log((np.maximum(met - shared, 0) + 2) / (if_one_relation + 2)))
+    yield "unevenly mixed", uneven + other_end(uneven)
 
-    stated = survey.stated.role_sizes
-    twice = np.where(survey.entailed, 0, survey.stated_overlaps.pairs).max(axis=1) / (
-        stated + DOUBT
-    )
-    typical = twice[stated >= MIN_TYPICAL_FACTS]
-    yield "redundancy", np.array([typical.sum() / max(len(typical), 1)], dtype=np.float32)
+    # Where authors do write a fact under two names, a pair's missing overlap means more.
+    yield "stated together, but seldom", shared / (shared + 1)
+    twice = np.where(survey.entailed, 0, survey.stated_overlaps.pairs).max(axis=1, keepdims=True)
+    stated = np.maximum(survey.stated.role_sizes, 1).astype(np.float32)
+    yield "body is stated twice", twice / stated[:, None]
+
+
+def _lesser_end(matrix: Floats) -> Floats:
+    return np.minimum(matrix, other_end(matrix))
+
+
+def _alike_in_roles(shares: Floats) -> Floats:
+    """The cosine between what two roles' anchors do in all roles but those two.
+
+    `shares[a, b]` is the share of a's edges whose anchor has an answer under b.
+    """
+    profiles = np.sqrt(shares)
+    np.fill_diagonal(profiles, 0)
+    squares = np.maximum(np.square(profiles).sum(axis=1, keepdims=True) - np.square(profiles), 0)
+    # The constant keeps anchors that do next to nothing else from counting as alike.
+    return profiles @ profiles.T / np.sqrt(squares * squares.T + 0.05)
 
 
 def _has_pattern(graph: Adjacency) -> bool:
