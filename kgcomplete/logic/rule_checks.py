@@ -28,6 +28,8 @@ class RuleSet:
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._parents: dict[int, list[int]] = defaultdict(list)
         self._chains: dict[int, list[tuple[tuple[int, ...], int]]] = defaultdict(list)
+        self.effort = 0
+        """How many times `entails` has tried a rule, for callers that must bound their time."""
         self.add(rules)
 
     def add(self, rules: Iterable[Rule]) -> None:
@@ -52,18 +54,20 @@ class RuleSet:
 
     def entails(self, rule: Rule) -> bool:
         """Make up a graph that is one path along the body, and see if the head links its ends."""
-        last = len(rule.body)
+        last, head = len(rule.body), 2 * rule.head
+        goals = (0, head, last), (last, head + 1, 0)
         ends: list[dict[int, set[int]]] = [defaultdict(set) for _ in range(last + 1)]
         new = [(start, role_of(step), start + 1) for start, step in enumerate(rule.body)]
         while new:
-            while new:
-                start, role, end = new.pop()
+            for start, role, end in new:  # The list grows, which makes the search breadth-first.
+                if (start, role, end) in goals:
+                    return True
                 if end not in ends[start][role]:
                     ends[start][role].add(end)
                     ends[end][role ^ 1].add(start)
-                    new += [(start, parent, end) for parent in self._parents.get(role, ())]
-            if last in ends[0].get(2 * rule.head, ()):
-                return True
+                    parents = self._parents.get(role, ())
+                    new.extend((start, parent, end) for parent in parents)
+                    self.effort += len(parents)
             new = self._join(ends)
         return False
 
@@ -72,7 +76,9 @@ class RuleSet:
         new = []
         for start, by_role in enumerate(ends):
             for first, middles in by_role.items():
-                for rest, head in self._chains.get(first, ()):
+                chains = self._chains.get(first, ())
+                self.effort += len(chains)
+                for rest, head in chains:
                     reached = middles
                     for role in rest:
                         reached = {end for node in reached for end in ends[node].get(role, ())}

@@ -6,7 +6,7 @@ from kgcomplete.graph.arrays import Bools, Ints, find
 from kgcomplete.graph.edges import as_facts
 from kgcomplete.graph.results import Rule, RuleKind
 from kgcomplete.logic.rule_checks import converse
-from kgcomplete.mining.counting import DOUBT, count
+from kgcomplete.mining.counting import count
 from kgcomplete.mining.overlaps import functionality
 from kgcomplete.mining.pairs import ACCEPTABLE, fill_geometry, name_kinds
 from kgcomplete.mining.roles import RoleIndex
@@ -14,6 +14,7 @@ from kgcomplete.mining.survey import Survey, largest
 from kgcomplete.mining.table import KINDS, NO_STEP, TWO_WAY, Rows, new_rows
 
 MIN_CASES = 10
+MIN_STATED = 3
 RARELY = 0.25
 # A relation with at least this many anchors for each fact is taken to have one answer.
 SINGLE_VALUED = 0.9
@@ -29,13 +30,13 @@ def audit(survey: Survey) -> Rows:
         if known >= {rule.head, *(step.relation for step in rule.body)}
     ]
     rows = _as_rows(rules, relations)
+    place = {rule: row for row, rule in enumerate(rules) if len(rule.body) == 1}
+    way_back = np.array([place.get(converse(r), -1) if r in place else -1 for r in rules], int)
+    name_kinds(rows, way_back >= 0)
     rows["doubtful"] = _is_doubtful(graph, rows, count(graph, rows))
     _add_geometry(survey, rows)
 
     # Of an axiom that holds both ways, show the doubtful way, or else the better attested one.
-    place = {rule: row for row, rule in enumerate(rules) if len(rule.body) == 1}
-    way_back = np.array([place.get(converse(r), -1) if r in place else -1 for r in rules], int)
-    name_kinds(rows, way_back >= 0)
     rows["new_triples"] += np.isin(rows["kind"], TWO_WAY) * rows["new_triples"][way_back]
     order = np.lexsort((-rows["body_size"], -rows["score"], ~rows["doubtful"]))
     rank = np.argsort(order)
@@ -60,10 +61,11 @@ def _is_doubtful(graph: RoleIndex, rows: Rows, answered: Ints) -> Bools:
     size, support = rows["body_size"], rows["support"]
     is_rare = (size >= MIN_CASES) & (rows["confidence"] < RARELY)
     is_tested = (size >= MIN_CASES) & (graph.role_sizes[rows["head"]] >= MIN_CASES)
-    consequences_are_stated = (rows["score"][is_tested] >= ACCEPTABLE).sum() > is_tested.sum() / 2
+    votes = np.where(rows["score"] >= ACCEPTABLE, 1, -1) * is_tested
+    is_usually_stated = np.bincount(rows["kind"], votes)[rows["kind"]] > 0
     is_single = functionality(graph)[rows["head"]] >= SINGLE_VALUED
     has_other_answer = is_single & (answered >= MIN_CASES) & (rows["pca_confidence"] < RARELY)
-    return is_rare & ((support >= DOUBT) | (is_tested & consequences_are_stated) | has_other_answer)
+    return is_rare & ((support >= MIN_STATED) | (is_tested & is_usually_stated) | has_other_answer)
 
 
 def _add_geometry(survey: Survey, rows: Rows) -> None:

@@ -53,10 +53,10 @@ def whole_ranking(survey: Survey) -> Rows:
 
 
 def _best_first(survey: Survey, rows: Rows) -> Rows:
-    """By score. Of rules that tie, first the one that is written as the graph's authors write."""
+    """By score. Of rules that tie, first the narrower head, and the name that the authors use."""
     backward_steps = ((rows["body"] > 0) & (rows["body"] % 2 == 1)).sum(axis=1)
-    head_facts = survey.stated.role_sizes[rows["head"]]
-    return rows[np.lexsort((backward_steps, -head_facts, -rows["score"]))]
+    size, stated = (graph.role_sizes[rows["head"]] for graph in (survey.graph, survey.stated))
+    return rows[np.lexsort((backward_steps, -stated, size, -rows["score"]))]
 
 
 def _with_way_back(survey: Survey, rows: Rows) -> Rows:
