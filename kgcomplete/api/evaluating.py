@@ -27,10 +27,12 @@ def evaluate(
     if not model.predictor:
         raise KgError("the model's graph has no facts, so there is nothing to rank with")
     unknown: dict[str, int] = {}
+    notes: list[str] = []
 
     def read(source: Source) -> Ints:
         """The file's triples, an unknown name having the same id in every file."""
         facts, size = read_facts(source, model.graph, options), len(model.graph.vocabulary)
+        notes.extend(facts.notes)
         new_ids = [unknown.setdefault(term, size + len(unknown)) for term in facts.unknown]
         return np.append(np.arange(size), new_ids).astype(np.int64)[facts.triples]
 
@@ -44,6 +46,7 @@ def evaluate(
         "triples": len(triples),
         "unseen": ranks.unseen,
         "raw": ranking_figures(ranks.raw),
+        "notes": notes,
     }
     if negatives is None:
         return figures

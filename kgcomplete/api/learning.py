@@ -28,7 +28,7 @@ from kgcomplete.training.trainer import Trainer
 ENOUGH_HELD_OUT = 2000
 MAX_FOLDS = 5
 # The last stretch, on all the facts, as a share of the steps before it.
-LAST_STRETCH = 0.3
+LAST_STRETCH = 1.0
 # The second stage takes about as long as this many training steps, or epochs if that is less.
 SECOND_STAGE_STEPS = 1500
 SECOND_STAGE_EPOCHS = 16
@@ -82,19 +82,23 @@ class Learner:
 
         try:
             self._progress("Training", None)
-            training_share = 0.5 if split.is_part_of_graph else 0.6
-            winner = race(runs, self._clock.at(0.3), self._clock.at(training_share), after_round)
-            return self._finish(winner, runs, split)
+            # With a time limit, the user's own validation facts spare the last stretch.
+            choice, warm, cool = (0.25, 0.38, 0.48) if split.is_part_of_graph else (0.3, 0.5, 0.65)
+            winner = race(runs, self._clock.at(choice), self._clock.at(warm), after_round)
+            self._progress(f"Training {winner.name}: last rounds", None)
+            return self._finish(winner, winner.cooled(self._clock.at(cool)), runs, split)
         except KeyboardInterrupt:
             if saver:
                 saver.save()
             raise
 
-    def _finish(self, run: Run, runs: list[Run], split: Split) -> tuple[Learned, Validation]:
-        trials = [(run.kept, split), *self._more_trials(run, split)]
+    def _finish(
+        self, run: Run, backend: Backend, runs: list[Run], split: Split
+    ) -> tuple[Learned, Validation]:
+        trials = [(backend, split), *self._more_trials(run, split)]
         self._progress("Testing guesses against held-out facts", None)
-        stage = fit_second_stage(trials, self._settings.seed, self._effort(run))
-        backend, facts = run.kept, self._splitter.facts
+        stage = fit_second_stage(trials, self._settings.seed, self._effort(run, split))
+        facts = self._splitter.facts
         if len(facts) > len(split.train):
             self._progress("Training on all facts", None)
             backend = self._learn_the_rest(run, split)
@@ -117,13 +121,14 @@ class Learner:
             return []
         trials = []
         for fold in range(1, min(MAX_FOLDS, math.ceil(ENOUGH_HELD_OUT / size))):
-            if time.monotonic() + run.curve[-1].seconds > self._clock.at(0.6):
+            if time.monotonic() + run.curve[-1].seconds > self._clock.at(0.55):
                 break
             self._progress(f"Training {run.name} on split {fold + 1}", None)
             split, trainer = self._splitter.fold(fold), self._trainer(run.name)
             trainer.use(split.train)
-            trainer.train_for(int(run.trainer.steps), math.inf)
-            trials.append((checked(trainer.snapshot()), split))
+            steps = int(run.trainer.steps)
+            trainer.train_for(steps // 2, math.inf)
+            trials.append((checked(trainer.cooled(steps // 2, math.inf)), split))
         return trials
 
     def _learn_the_rest(self, run: Run, split: Split) -> Backend:
@@ -133,13 +138,12 @@ class Learner:
         trainer = copy.deepcopy(run.trainer)  # The original is what a checkpoint must hold.
         trainer.use(np.concatenate([facts, new]))
         steps = math.ceil(LAST_STRETCH * int(trainer.steps))
-        trainer.train_for(steps, self._clock.at(0.93))
-        return checked(trainer.snapshot())
+        return checked(trainer.cooled(steps, self._clock.at(0.93)))
 
-    def _effort(self, run: Run) -> float:
+    def _effort(self, run: Run, split: Split) -> float:
         steps, seconds, _ = run.curve[-1]
         cost = min(SECOND_STAGE_STEPS, SECOND_STAGE_EPOCHS * run.trainer.steps_per_epoch)
-        available = self._clock.at(0.85) - time.monotonic()
+        available = self._clock.at(0.75 if split.is_part_of_graph else 0.9) - time.monotonic()
         return float(np.clip(available / (cost * seconds / steps), 0.1, 1))
 
     def _trainer(self, name: str) -> Trainer:

@@ -44,7 +44,7 @@ def load(path: PathLike = DEFAULT_MODEL) -> Model:
 
     summary = Summary.from_json(archive["summary"])
     model = Model(unpack_graph(archive), archive["entailed"], summary, learned)
-    model.inputs.append(folder.model)
+    model.inputs += folder.inputs(archive)
     return model
 
 
@@ -127,7 +127,9 @@ class Model:
         """The confidence of each triple, in input order. One with an unknown name gets 0."""
         given = read_facts(triples, self.graph, options, keep_guesses=True)
         inputs = [*self.inputs, triples] if isinstance(triples, str | os.PathLike) else self.inputs
-        return Facts(self.graph, self.rate(given.triples), inputs, unknown=given.unknown)
+        return Facts(
+            self.graph, self.rate(given.triples), inputs, unknown=given.unknown, notes=given.notes
+        )
 
     def explain(
         self, subject: str, predicate: str, object: str, short: bool = False

@@ -46,12 +46,14 @@ def answer_scores(
         yield rows, backend.ask(vectors, on_device(backend, roles[rows])).against(table)
 
 
-def rule_out_loops(scores: Tensor, anchors: Ints, roles: Ints, graph: Adjacency) -> None:
-    """Put the anchor last among its own answers, unless the role is ever reflexive.
+def rule_out(scores: Tensor, anchors: Ints, roles: Ints, graph: Adjacency) -> None:
+    """Put last the entities with no facts, and the anchor unless the role is ever reflexive.
 
-    A symmetric relation's flat passes through 0, which makes every entity its own best answer.
+    Distance favours both: the first have a mean vector, which is close to everything, and a
+    symmetric relation's flat passes through 0, which makes every entity its own best answer.
     """
-    rows = np.flatnonzero(~graph.reflexive[roles] & (graph.degree[anchors] > 0))
+    scores[:, np.flatnonzero(graph.degree == 0)] = -torch.inf
+    rows = np.flatnonzero(~graph.reflexive[roles])
     scores[rows, anchors[rows]] = -torch.inf
 
 

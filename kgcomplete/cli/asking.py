@@ -125,6 +125,7 @@ def evaluate(
         embedding_only,
         kgcomplete.ReadOptions(None, header, columns),
     )
+    warn(figures.pop("notes"))
     if _for_people(as_json):
         from kgcomplete.cli.tables import draw_table
 

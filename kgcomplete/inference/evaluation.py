@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kgcomplete.backends.scoring import answer_scores, mean_ranks, rule_out_loops
+from kgcomplete.backends.scoring import answer_scores, mean_ranks, rule_out
 from kgcomplete.graph.arrays import Floats, Ints, distinct, find, matches
 from kgcomplete.graph.edges import Adjacency, both_ways
 from kgcomplete.inference.answers import rate_shortlists
@@ -52,7 +52,7 @@ def rank(predictor: Predictor, test: Ints, true: Ints, embedding_only: bool) -> 
     leaders = None if embedding_only else _Leaders(predictor, anchor_rows, asked_roles)
     for rows, scores in answer_scores(predictor.learned.backend, anchor_rows, asked_roles):
         scores = scores.cpu()
-        rule_out_loops(scores, anchor_rows[rows], asked_roles[rows], graph)
+        rule_out(scores, anchor_rows[rows], asked_roles[rows], graph)
         if leaders:
             leaders.move_up(scores.numpy(), rows)
         scores = scores[:, row_of] if len(entities) > numbering.stranger else scores[:, :-1]

@@ -32,6 +32,8 @@ class Contests:
     """`[n, LIST_WIDTH, FEATURES]`"""
     log_weight: Floats
     """How many of the shortlist's rivals a column stands for; -inf for padding."""
+    look_alikes: Ints
+    """How many other entities the answer cannot be told from: some, if it has no facts."""
     asked: Ints
     """Per split, how many answers were looked for, shortlisted or not."""
 
@@ -79,7 +81,7 @@ def contests(evidence: Evidence, split: Split, limit: int, random: np.random.Gen
     features = evidence.features(found.edges[used], found.path_features[used])
     features = features[where].reshape(-1, LIST_WIDTH, FEATURES)
     asked = np.array([2 * len(split.held_out[:limit])])
-    return Contests(as_facts(edges), features, log_weight, asked)
+    return Contests(as_facts(edges), features, log_weight, stands_for[winner] - 1, asked)
 
 
 def _sample_rivals(

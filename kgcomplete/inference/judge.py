@@ -72,7 +72,8 @@ class Judge(nn.Module):
         relations = torch.as_tensor(contests.facts[:, 1]).split(CHUNK_ROWS // LIST_WIDTH)
         verdicts = torch.cat(list(map(self, rows, relations)), dim=1).numpy()
         verdicts = verdicts[_skipped_by(contests.facts), np.arange(len(contests.facts))]
-        return 1 + ((verdicts > verdicts[:, :1]) * np.exp(contests.log_weight)).sum(axis=1)
+        ahead = ((verdicts > verdicts[:, :1]) * np.exp(contests.log_weight)).sum(axis=1)
+        return 1 + ahead + contests.look_alikes / 2
 
 
 def _skipped_by(facts: Ints) -> Ints:

@@ -1,12 +1,16 @@
 """Where to compute, and in which precision."""
 
+import sys
+from pathlib import Path
+
 import psutil
 import torch
 
 from kgcomplete.errors import KgError
 
-# Live, averaged and best weights, and one copy in passing.
-TABLE_COPIES = 4
+# Live, averaged and best weights; the first two again while cooling; and the cooled result.
+TABLE_COPIES = 6
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def choose_device(name: str) -> torch.device:
@@ -34,9 +38,20 @@ def check_memory(entity_count: int, dim: int, backends: int, device: torch.devic
     """Refuse at once a model that cannot fit, rather than be killed half-way."""
     needed = TABLE_COPIES * backends * entity_count * dim * torch.float32.itemsize
     on_gpu = device.type == "cuda"
-    available = torch.cuda.mem_get_info(device)[0] if on_gpu else psutil.virtual_memory().available
+    available = torch.cuda.mem_get_info(device)[0] if on_gpu else _free_memory()
     if needed > available:
         raise KgError(
             f"training {entity_count:,} entities with --dim {dim} needs {needed / 2**30:.1f} GiB, "
             f"and {available / 2**30:.1f} GiB are free; use a smaller --dim, or name one --backend"
         )
+
+
+def _free_memory() -> int:
+    """What the machine has free, unless a container or `ulimit` allows this process less."""
+    process, limits = psutil.Process(), []
+    if sys.platform == "linux":
+        limits += [process.rlimit(kind)[0] for kind in (psutil.RLIMIT_AS, psutil.RLIMIT_DATA)]
+    if CONTAINER_LIMIT.exists() and (text := CONTAINER_LIMIT.read_text().strip()).isdigit():
+        limits.append(int(text))
+    allowed = [max(limit - process.memory_info().rss, 0) for limit in limits if limit > 0]
+    return min([psutil.virtual_memory().available, *allowed])

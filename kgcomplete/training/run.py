@@ -1,5 +1,7 @@
 """Training in rounds, with early stopping, and the race between backends."""
 
+import copy
+import math
 import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -7,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgcomplete.backends import Backend
-from kgcomplete.backends.scoring import answer_scores, mean_ranks, rule_out_loops
+from kgcomplete.backends.scoring import answer_scores, mean_ranks, rule_out
 from kgcomplete.errors import KgError
 from kgcomplete.graph.edges import both_ways
 from kgcomplete.training.split import Split
@@ -16,12 +18,16 @@ from kgcomplete.training.trainer import Trainer
 ROUND_STEPS = (25, 2000)
 MAX_ROUNDS = 100
 # Training ends when this many rounds together have gained less than this much MRR.
-PATIENCE = 3
+PATIENCE = 4
 MIN_GAIN = 0.002
+# A backend stays in the race for this many rounds, and while it could catch up in as many more.
+GRACE = 3
 # A round this far below the best has overfitted; anything closer is noise, and later is better.
 OVERFIT = 0.01
 # With nothing to validate on, the graph is tiny, and this many rounds fit it.
 BLIND_ROUNDS = 3
+# The steps with falling rates that end a run, as a share of the steps before them.
+COOLING = 0.3
 VALIDATION_FACTS = 1500
 VALIDATION_CELLS = 1 << 28
 
@@ -42,7 +48,7 @@ class Run:
         self.name = trainer.live.name
         self._split = split
         trainer.use(split.train)
-        self._last_step = None if epochs is None else epochs * trainer.steps_per_epoch
+        self._last_step = epochs and math.ceil(epochs * trainer.steps_per_epoch / (1 + COOLING))
         self.kept = trainer.snapshot()
 
     @property
@@ -85,6 +91,13 @@ class Run:
         seconds = time.monotonic() - started + (self.curve[-1].seconds if self.curve else 0)
         self.curve.append(Round(int(trainer.steps), seconds, mrr))
 
+    def cooled(self, deadline: float) -> Backend:
+        """The run's result. The run itself stays as it is, for a checkpoint to hold."""
+        steps = math.ceil(COOLING * int(self.trainer.steps))
+        backend = checked(copy.deepcopy(self.trainer).cooled(steps, deadline))
+        has_overfitted = validation_mrr(backend, self._split) < self.mrr - OVERFIT
+        return self.kept if has_overfitted else backend
+
 
 def checked(backend: Backend) -> Backend:
     """The backend, unless training has diverged."""
@@ -99,7 +112,7 @@ def validation_mrr(backend: Backend, split: Split) -> float:
     anchors, roles, answers = both_ways(split.held_out[:count]).T
     total = 0.0
     for rows, scores in answer_scores(backend, anchors, roles):
-        rule_out_loops(scores, anchors[rows], roles[rows], split.graph)
+        rule_out(scores, anchors[rows], roles[rows], split.graph)
         known = split.truth.follow(anchors[rows], roles[rows])
         total += float((1 / mean_ranks(scores, answers[rows], known)[0]).sum())
     return total / max(len(anchors), 1)
@@ -125,7 +138,7 @@ def race(
 
 
 def _can_win(run: Run, leader: Run) -> bool:
-    if len(run.curve) < PATIENCE:
+    if len(run.curve) < GRACE:
         return True
     closing_speed = run.gain - (0 if leader.finished else leader.gain)
-    return not run.finished and leader.mrr - run.mrr < PATIENCE * closing_speed
+    return not run.finished and leader.mrr - run.mrr < GRACE * closing_speed

@@ -24,7 +24,8 @@ TINY = 1e-10
 class Trainer(nn.Module):
     """Trains `live`, and keeps a running average of it.
 
-    The average gains as much as decaying the rate would, and needs no last step fixed in advance.
+    The average shows how far training has come, and needs no last step fixed in advance. The
+    model to keep comes from `cooled`, which fits the facts more closely.
     """
 
     entity_history: Tensor
@@ -69,12 +70,7 @@ class Trainer(nn.Module):
         step = averaged = int(self.steps)
         last = step + steps
         while step < last:
-            epoch, batch = divmod(step, self.steps_per_epoch)
-            if epoch != self._epoch:
-                self._generator.manual_seed(self._seed * 1_000_003 + epoch)
-                self._batches = shuffle(self._edges, self.recipe.batch_size, self._generator)
-                self._epoch = epoch
-            self._step(self._batches[batch])
+            self._step(self._batch(step), heat=1.0)
             step += 1
             self.steps += 1
             if time.monotonic() > deadline:
@@ -83,10 +79,31 @@ class Trainer(nn.Module):
                 self._update_average(min(1.0, AVERAGING * (step - averaged) / step))
                 averaged = step
 
-    @torch.no_grad()
+    def cooled(self, steps: int, deadline: float) -> Backend:
+        """Train on while the rates fall to 0, by the last step or the deadline. Ends training."""
+        first, started = int(self.steps), time.monotonic()
+        for step in range(steps):
+            time_used = (time.monotonic() - started) / max(deadline - started, TINY)
+            heat = 1 - max(step / steps, time_used)
+            if heat <= 0:
+                break
+            self._step(self._batch(first + step), heat)
+        return self._with_strangers(self.live.requires_grad_(False))
+
     def snapshot(self) -> Backend:
-        """The averaged model. An entity with no facts gets the mean of those with few."""
-        backend = copy.deepcopy(self.average)
+        """The averaged model."""
+        return self._with_strangers(copy.deepcopy(self.average))
+
+    def _batch(self, step: int) -> Tensor:
+        epoch, batch = divmod(step, self.steps_per_epoch)
+        if epoch != self._epoch:
+            self._generator.manual_seed(self._seed * 1_000_003 + epoch)
+            self._batches = shuffle(self._edges, self.recipe.batch_size, self._generator)
+            self._epoch = epoch
+        return self._batches[batch]
+
+    def _with_strangers(self, backend: Backend) -> Backend:
+        """An entity with no facts gets the mean of those with few."""
         seen = self._degree > 0
         sparse = seen & (self._degree <= self._degree[seen].median())
         backend.entities[~seen] = backend.entities[sparse].mean(dim=0)
@@ -99,7 +116,7 @@ class Trainer(nn.Module):
         is_mirror_image = (first[roles + 1] == roles) & (facts[:, 0] > facts[:, 2])
         return facts[(first[roles] == roles) & ~is_mirror_image]
 
-    def _step(self, edges: Tensor) -> None:
+    def _step(self, edges: Tensor, heat: float) -> None:
         """Ask for each fact's tail and for its head, against one set of negatives."""
         model, recipe, count = self.live, self.recipe, len(edges)
         ends = torch.cat([edges[:, 0], edges[:, 2]])
@@ -133,21 +150,23 @@ class Trainer(nn.Module):
             [negative_gradient, torch.ones_like(rest)],
             materialize_grads=True,
         )
-        self._descend(torch.cat([ends, negatives]), torch.cat(gradients[:2]), gradients[2:])
+        self._descend(torch.cat([ends, negatives]), torch.cat(gradients[:2]), gradients[2:], heat)
 
     @torch.no_grad()
-    def _descend(self, rows: Tensor, row_gradients: Tensor, others: tuple[Tensor, ...]) -> None:
+    def _descend(
+        self, rows: Tensor, row_gradients: Tensor, others: tuple[Tensor, ...], heat: float
+    ) -> None:
         """Adagrad, touching only the entity rows that the batch used."""
-        model, recipe = self.live, self.recipe
+        model, entity_rate = self.live, heat * self.recipe.entity_rate
         self.entity_history.index_add_(0, rows, row_gradients.square().mean(dim=1, keepdim=True))
-        row_gradients *= self.entity_history.index_select(0, rows).rsqrt_() * -recipe.entity_rate
+        row_gradients *= self.entity_history.index_select(0, rows).rsqrt_() * -entity_rate
         model.entities.index_add_(0, rows, row_gradients)
         model.constrain(rows)
         for weights, history, gradient in zip(
             model.parameters(), self.relation_history, others, strict=True
         ):
             history.addcmul_(gradient, gradient)
-            weights.addcdiv_(gradient, history.sqrt(), value=-recipe.relation_rate)
+            weights.addcdiv_(gradient, history.sqrt(), value=-heat * self.recipe.relation_rate)
 
     @torch.no_grad()
     def _update_average(self, weight: float) -> None:

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from kgcomplete.inference.calibration import Calibration, calibrate, confidence_of
+
+
+def simulate(missing_per_held_out, count=200_000):
+    """Guesses with known chances. Of the true ones, only some were held out."""
+    random = np.random.default_rng(0)
+    verdicts = random.normal(-6, 6, count)
+    is_true = random.random(count) < 1 / (1 + np.exp(-verdicts))
+    is_held_out = is_true & (random.random(count) < 1 / (1 + missing_per_held_out))
+    relations = np.zeros(count, dtype=np.int64)
+    fitted = calibrate(verdicts, is_held_out, relations, 1, 0.1, is_part_of_graph=True)
+    # After the last stretch of training, the held-out facts are no longer guesses.
+    return confidence_of(fitted.strength(verdicts, relations))[~is_held_out], is_true[~is_held_out]
+
+
+@pytest.mark.parametrize("missing_per_held_out", [0.3, 1, 2])
+def test_confidence_is_the_share_of_guesses_that_are_true(missing_per_held_out):
+    confidence, is_true = simulate(missing_per_held_out)
+    for low in (0.5, 0.7, 0.9):
+        band = (low <= confidence) & (confidence < low + 0.2)
+        assert band.sum() > 100
+        assert -0.05 < is_true[band].mean() - confidence[band].mean() < 0.2
+
+
+def test_with_nothing_missing_no_guess_is_trusted():
+    assert (simulate(0)[0] >= 0.8).sum() <= 5
+
+
+def test_an_untested_model_keeps_the_order_but_trusts_nothing():
+    strength = Calibration.silent(1).strength(np.array([-3.0, 1, 50]), np.zeros(3, dtype=int))
+    assert (np.diff(strength) > 0).all()
+    assert confidence_of(strength).max() < 1e-9
