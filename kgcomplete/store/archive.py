@@ -4,11 +4,10 @@ import json
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 
 from kgcomplete.errors import KgError
 from kgcomplete.formats.atomic import open_output
@@ -20,12 +19,31 @@ def write_archive(path: Path, contents: Mapping[str, Any]) -> None:
     """Replace the file in one step. Whatever is not an array is stored as JSON."""
     arrays = {name: _stored(value) for name, value in contents.items()}
     for name, array in arrays.items():
-        if array.dtype.kind == "f" and np.isnan(array).any():
+        if array.dtype.kind == "f" and np.isnan(array.min(initial=0)):
             raise KgError(f"training diverged ({name} holds NaN); try another --backend or --seed")
     checksums = {name: _checksum(array) for name, array in arrays.items()}
     manifest = json.dumps({"format": FORMAT_VERSION, "checksums": checksums})
     with open_output(path) as stream:
-        stream.write(save(arrays, metadata={"kgcomplete": manifest}))
+        _write_safetensors(stream, arrays, {"kgcomplete": manifest})
+
+
+def _write_safetensors(
+    stream: BinaryIO, arrays: Mapping[str, np.ndarray], metadata: dict[str, str]
+) -> None:
+    """The library would first copy the whole file in memory, and a checkpoint can be gigabytes."""
+    names = sorted(arrays, key=lambda name: -arrays[name].itemsize)  # Keeps each array aligned.
+    header: dict[str, Any] = {"__metadata__": metadata}
+    end = 0
+    for name in names:
+        array, start = arrays[name], end
+        end += array.nbytes
+        dtype = "BOOL" if array.dtype == bool else f"{array.dtype.kind.upper()}{8 * array.itemsize}"
+        header[name] = {"dtype": dtype, "shape": array.shape, "data_offsets": [start, end]}
+    text = json.dumps(header, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 8)
+    stream.write(len(text).to_bytes(8, "little") + text)
+    for name in names:
+        stream.write(_bytes(arrays[name]))
 
 
 def is_archive(path: Path) -> bool:
@@ -91,8 +109,8 @@ def _stored(value: Any) -> np.ndarray:
 
 
 def _checksum(array: np.ndarray) -> int:
-    return zlib.crc32(array.reshape(-1).view(np.uint8).data, zlib.crc32(_header(array)))
+    return zlib.crc32(_bytes(array), zlib.crc32(f"{array.dtype}{array.shape}".encode()))
 
 
-def _header(array: np.ndarray) -> bytes:
-    return f"{array.dtype}{array.shape}".encode()
+def _bytes(array: np.ndarray) -> memoryview:
+    return array.reshape(-1).view(np.uint8).data

@@ -1,3 +1,4 @@
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,15 @@ def test_values_come_back():
     assert stored["plain"] == {"é": [None, 1.5]}
     for name, array in arrays.items():
         assert np.array_equal(stored[name], array), name
+
+
+def test_saving_copies_no_weights():
+    weights = np.ones(1 << 20, dtype=np.float32)
+    tracemalloc.start()
+    write_archive(FILE, {"weights": weights})
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < weights.nbytes / 10
 
 
 def test_nan_is_never_saved():
