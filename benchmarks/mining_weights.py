@@ -1,13 +1,13 @@
 """Fit the weights in `kgcomplete/mining/resemblance.py`, and print them.
 
-    python benchmarks/mining_weights.py [DATA] [--work FOLDER]
+    python benchmarks/mining_weights.py [DATA]
 
 No graph that `mining.py` scores is used, and none of the Freebase domains that FB122 comes from.
 """
 
 import argparse
+import math
 import random
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import cycle
@@ -29,15 +29,21 @@ from mining import (
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-import kgcomplete
-from kgcomplete.api.mining import survey_of
+from kgcomplete.backends import BACKENDS
 from kgcomplete.formats.names import Names
+from kgcomplete.formats.reading import read_graph
 from kgcomplete.graph.arrays import Bools, Floats
+from kgcomplete.graph.numbering import Numbering
 from kgcomplete.graph.terms import TYPE
 from kgcomplete.logic.ontology import Ontology
 from kgcomplete.mining.pairs import ACCEPTABLE, Pairs
 from kgcomplete.mining.resemblance import MIN_FACTS, clues
 from kgcomplete.mining.survey import Survey
+from kgcomplete.settings import Settings
+from kgcomplete.training.devices import choose_device
+from kgcomplete.training.recipes import fast_recipe
+from kgcomplete.training.split import Splitter
+from kgcomplete.training.trainer import Trainer
 
 Case = tuple[list[Triple], set[Implication]]
 """Facts, and the implications that are true of them."""
@@ -47,7 +53,7 @@ FREEBASE = {
     "pastimes": "olympics tv soccer base american_football military media_common user book",
     "film": "film",
 }
-EPOCHS = 10
+EPOCHS, MIN_STEPS = 8, 300
 # Nearly all pairs of relations are far apart and no rule; a weighted sample stands for them.
 FAR_APART, FAR_SAMPLE = 1.0, 0.05
 RIDGE = 0.1
@@ -190,26 +196,34 @@ def fit_weights(found: Floats, outcomes: Floats) -> Floats:
     return np.asarray(best.x.reshape(2, -1).T)
 
 
+def surveyed(facts: list[Triple], backend: str) -> tuple[Survey, list[str]]:
+    """Train the embedding alone, which is all that mining uses. Also gives the relations' names."""
+    graph = read_graph([facts]).graph
+    triples, ontology = graph.triples, Ontology(graph)
+    splitter = Splitter(triples, triples, ontology, seed=0)
+    entities, relations = splitter.numbering.entities, splitter.numbering.relations
+    model = BACKENDS[backend](len(entities) + 1, ontology.role_order(relations), Settings().dim)
+    recipe = fast_recipe(backend, len(splitter.facts), len(entities) + 1)
+    trainer = Trainer(model, recipe, choose_device("cpu"), seed=0)
+    trainer.use(splitter.facts)
+    half = max(EPOCHS * trainer.steps_per_epoch, MIN_STEPS) // 2
+    trainer.train_for(half, math.inf)
+    vectors = trainer.cooled(half, math.inf).entities.numpy()
+    numbering = Numbering(entities, relations[relations != graph.vocabulary.id(TYPE)])
+    survey = Survey(triples, triples, numbering, vectors, ontology)
+    return survey, list(map(Names(graph).full, numbering.relations))
+
+
 def main() -> None:
-    """Fit a model to each graph, with the backends in turn, and then the weights."""
+    """Train on each graph, with the backends in turn, and then fit the weights."""
     parser = argparse.ArgumentParser(description="Fit the weights of the resemblance clues.")
     parser.add_argument("data", nargs="?", type=Path, default=DATA)
-    parser.add_argument("--work", type=Path)
-    arguments, parts = parser.parse_args(), []
-    with tempfile.TemporaryDirectory() as temporary:
-        work = arguments.work or Path(temporary)
-        work.mkdir(parents=True, exist_ok=True)
-        settings = cycle(kgcomplete.Settings(b, epochs=EPOCHS) for b in ("transint", "simple+"))
-        for (name, (facts, truth)), setting in zip(cases(arguments.data), settings, strict=False):
-            if not (work / name).exists():
-                kgcomplete.fit(facts, model=work / name, settings=setting)
-            model = kgcomplete.load(work / name)
-            survey = survey_of(model)
-            assert survey
-            relations = list(map(model.names.full, survey.numbering.relations))
-            names, found, outcomes = examples(survey, true_roles(relations, truth))
-            parts.append((found, outcomes))
-            print(f"# {name}: {outcomes[:, 1:].sum():.0f} rules to find", flush=True)
+    parts, backends = [], cycle(BACKENDS)
+    for name, (facts, truth) in cases(parser.parse_args().data):
+        survey, relations = surveyed(facts, next(backends))
+        names, found, outcomes = examples(survey, true_roles(relations, truth))
+        parts.append((found, outcomes))
+        print(f"# {name}: {outcomes[:, 1:].sum():.0f} rules to find", flush=True)
     weights = fit_weights(*map(np.concatenate, zip(*parts, strict=True)))
     for name, (one_way, two_way) in zip(names, weights, strict=True):
         print(f'    "{name}": ({one_way:.2f}, {two_way:.2f}),')

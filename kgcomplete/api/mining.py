@@ -13,7 +13,7 @@ from kgcomplete.graph.terms import TYPE
 from kgcomplete.mining.audit import audit
 from kgcomplete.mining.miner import listing, whole_ranking
 from kgcomplete.mining.survey import Survey, largest
-from kgcomplete.mining.table import RuleTable, check_column, has_kind, sorted_by
+from kgcomplete.mining.table import SORTABLE, RuleTable, has_kind, sorted_by
 
 if TYPE_CHECKING:
     from kgcomplete.api.model import Model
@@ -28,14 +28,10 @@ def mine_rules(
     declared: bool = False,
 ) -> Rules:
     """The rules that a user could accept, best first."""
-    wanted = _kinds([kinds] if isinstance(kinds, str) else kinds)
-    if sort is not None:
-        check_column(sort)
-    if top is not None and top < 0:
-        raise UsageError("--top must be at least 0")
-    if everything and declared:
-        raise UsageError("--declared lists every axiom already; leave --all out")
-    survey = survey_of(model, every_relation=declared)
+    kinds = [kinds] if isinstance(kinds, str) else kinds
+    check_request(top, kinds, sort, everything, declared)
+    wanted = list(map(RuleKind, kinds))
+    survey = _survey(model, every_relation=declared)
     if survey is None:
         return Rules(model.graph, [], model.inputs)
     if declared:
@@ -49,7 +45,21 @@ def mine_rules(
     return Rules(model.graph, RuleTable(rows[:top], survey.numbering), model.inputs)
 
 
-def survey_of(model: Model, every_relation: bool = False) -> Survey | None:
+def check_request(
+    top: int | None, kinds: Sequence[str], sort: str | None, everything: bool, declared: bool
+) -> None:
+    """Refuse options that no model could answer."""
+    if top is not None and top < 0:
+        raise UsageError("--top must be at least 0")
+    if not set(kinds) <= set(RuleKind):
+        raise UsageError(f"--kind must be one of {', '.join(RuleKind)}")
+    if sort not in (None, *SORTABLE):
+        raise UsageError(f"--sort must be one of {', '.join(SORTABLE)}")
+    if everything and declared:
+        raise UsageError("--declared lists every axiom already; leave --all out")
+
+
+def _survey(model: Model, every_relation: bool) -> Survey | None:
     """The model's links between entities, or None if it has none. Class membership is left out."""
     if model.predictor is None:
         return None
@@ -63,9 +73,3 @@ def survey_of(model: Model, every_relation: bool = False) -> Survey | None:
     numbering = Numbering(learned.numbering.entities, relations)
     vectors = learned.backend.entities.numpy()
     return Survey(stated, model.closed, numbering, vectors, model.ontology)
-
-
-def _kinds(names: Sequence[str]) -> list[RuleKind]:
-    if not set(names) <= set(RuleKind):
-        raise UsageError(f"--kind must be one of {', '.join(RuleKind)}")
-    return [RuleKind(name) for name in names]

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from kgcomplete.formats.names import Names
     from kgcomplete.graph.results import CandidateRule
 
-_HEADINGS = ("rule", "kind", "angle", "imb", "support", "conf", "pca", "new", "score")
-_SIGNS = {"equivalent": "⇔", "inverse": "⇔", "related": "~", "disjoint": "∦"}
+_HEADINGS = ("kind", "angle", "imb", "support", "conf", "pca", "new", "score")
+_SIGNS = {"equivalent": "⇔", "inverse": "⇔", "related": "~", "disjoint": "⊥"}
+_DOUBT = ("  (doubtful)", "red")
 
 
 def mine_rules(
@@ -62,13 +63,15 @@ def mine_rules(
     from kgcomplete.cli.tables import Output
     from kgcomplete.mining.survey import MAX_RELATIONS
 
+    request = top, kinds or (), sort, everything, declared
+    mining.check_request(*request)
     if asserted and format is None and (out is None or str(out) == "-"):
         format = "ttl"
     output = Output.for_rules(out, format)
     if asserted and not output.is_rdf:
         raise UsageError("--assert writes RDF; use --out rules.ttl, or leave --assert out")
     fitted = output.load(model)
-    rules = mining.mine_rules(fitted, top, kinds or (), sort, everything, declared)
+    rules = fitted.mine_rules(*request)
     if output.format:
         rules.write(output.path, output.format, asserted)
     elif len(rules):
@@ -106,21 +109,40 @@ def _nothing_found(by_kind: bool, everything: bool, declared: bool) -> str:
 
 
 def _draw(rules: "Rules", names: "Names") -> None:
-    from kgcomplete.cli.tables import MAX_ROWS, draw_table, mention_rest
+    """Each rule on a line of its own, since names are long, and its figures in columns below."""
+    from rich.console import Console
+    from rich.text import Text
 
-    draw_table(_HEADINGS, (_row(rule, names) for rule in rules.rules[:MAX_ROWS]))
+    from kgcomplete.cli.tables import MAX_ROWS, mention_rest
+
+    shown = list(rules.rules[:MAX_ROWS])
+    rows = [_HEADINGS, *map(_figures, shown)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    heading, *lines = (
+        "  " + "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
+        for row in rows
+    )
+    console = Console()
+    console.print(Text(f"{heading}  example", "underline"))
+    for found, line in zip(shown, lines, strict=True):
+        console.print(
+            Text.assemble((_claim(found, names), "bold"), _DOUBT if found.doubtful else "")
+        )
+        example = " → ".join(map(names.short, found.example or ()))
+        gap = "  " if len(line) + len(example) + 2 <= console.width else "\n    e.g. "
+        console.print(Text.assemble(line, (gap + example if example else "", "dim")))
     mention_rest(len(rules))
 
 
-def _row(found: "CandidateRule", names: "Names") -> list[str]:
+def _claim(found: "CandidateRule", names: "Names") -> str:
     head, body = found.rule
     path = " ∘ ".join(names.short(step.relation) + "⁻¹" * step.inverted for step in body)
-    text = f"{path} {_SIGNS.get(found.kind, '⇒')} {names.short(head)}"
-    if found.example:
-        text += "\n  e.g. " + " → ".join(map(names.short, found.example))
-    return [
-        text,
-        found.kind + "\ndoubtful" * found.doubtful,
+    return f"{path} {_SIGNS.get(found.kind, '⇒')} {names.short(head)}"
+
+
+def _figures(found: "CandidateRule") -> tuple[str, ...]:
+    return (
+        found.kind,
         "-" if found.angle is None else f"{found.angle:.0f}°",
         "-" if found.imb is None else f"{found.imb:.2f}",
         f"{found.support:,}",
@@ -128,4 +150,4 @@ def _row(found: "CandidateRule", names: "Names") -> list[str]:
         f"{found.pca_confidence:.2f}",
         f"{found.new_triples:,}",
         f"{found.score:.2f}",
-    ]
+    )

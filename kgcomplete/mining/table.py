@@ -8,7 +8,6 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from kgcomplete.errors import UsageError
 from kgcomplete.graph.arrays import Bools, Ints
 from kgcomplete.graph.numbering import Numbering
 from kgcomplete.graph.results import CandidateRule, Rule, RuleKind, Step
@@ -52,12 +51,6 @@ def sorted_by(rows: Rows, column: str) -> Rows:
     """The smallest angle first, or the largest of any other column. Ties keep their order."""
     key = rows[column] if column == "angle" else -rows[column]
     return rows[np.argsort(key, kind="stable")]
-
-
-def check_column(column: str) -> None:
-    """Refuse what `sorted_by` cannot sort by."""
-    if column not in SORTABLE:
-        raise UsageError(f"--sort must be one of {', '.join(SORTABLE)}")
 
 
 def rules_of(rows: Rows, numbering: Numbering) -> list[Rule]:
