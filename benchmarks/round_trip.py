@@ -9,6 +9,7 @@ read again, has the closure of the input. A file that kgcomplete refuses is name
 
 import csv
 import gzip
+import io
 import logging
 import re
 import subprocess
@@ -52,9 +53,11 @@ def valid_files(folder: Path) -> Iterable[Path]:
 def input_triples(file: Path) -> Iterable[Triple]:
     data = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
     if re.search(rb"<Ontology\s", data[:2000]):  # rdflib reads no OWL/XML.
-        data = pyhornedowl.open_ontology_from_string(data.decode(), "owx").save_to_string("rdf")
+        ontology = pyhornedowl.open_ontology_from_string(data.decode(), "owx")
+        data = ontology.save_to_string("rdf").encode()
     format = rdflib.util.guess_format(file.name.removesuffix(".gz"))
-    graph = rdflib.Graph().parse(data=data, format=format, publicID=file.resolve().as_uri())
+    # Given `data=`, rdflib would turn the CRLF inside a literal into LF.
+    graph = rdflib.Graph().parse(io.BytesIO(data), format=format, publicID=file.resolve().as_uri())
 
     def spelled(term: rdflib.term.Node) -> str:
         if isinstance(term, rdflib.Literal):
