@@ -233,6 +233,12 @@ def rico(bench: Bench) -> None:
     )
     bench.report("  by counting, at any place", len(below.intersection(by_counting(facts))))
 
+    ontology, ids = Ontology(graph), {name(term): term for term in set(triples[:, 1].tolist())}
+    rules = (Rule(ids[head], (Step(ids[body], inverted),)) for body, head, inverted in top)
+    bench.report(
+        "of those 50, following from the removed axioms", sum(map(ontology.entails_rule, rules))
+    )
+
 
 def chains(bench: Bench) -> None:
     """FB122's nine chains: six hold at 0.7 or more, and three at about 0.1."""

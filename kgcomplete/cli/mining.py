@@ -84,7 +84,7 @@ def mine_rules(
     if declared and len(rules):
         doubtful = sum(rule.doubtful for rule in rules.rules)
         say(f"The stated facts speak against {doubtful:,} of {count(len(rules), 'axiom')}.")
-    if not declared and fitted.summary.relations > MAX_RELATIONS + 1:
+    if not declared and fitted.summary.relations > MAX_RELATIONS:
         warn([f"only the {MAX_RELATIONS:,} relations with the most facts were mined"])
     if not (declared or everything) and (guesses := _count_guesses(rules)):
         say(

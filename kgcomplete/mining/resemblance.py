@@ -17,19 +17,19 @@ from kgcomplete.mining.survey import Survey
 # What each clue adds to the log odds of a rule that holds one way, and of one that holds both.
 # Printed by benchmarks/mining_weights.py.
 WEIGHTS = {
-    "constant": (2.99, 2.10),
-    "angle": (0.00, -1.51),
-    "angle at the nearer end": (-2.78, -1.58),
-    "another head is nearer": (-1.03, -3.28),
-    "another head is nearer, unstretched": (-2.56, -0.08),
-    "another body is nearer": (-1.19, -7.78),
-    "head is not much larger": (-0.71, 0.00),
-    "body covers the head's entities": (-13.48, -0.84),
-    "entities play other roles": (-5.07, -2.09),
-    "unlike number of answers": (-0.85, -2.99),
-    "unevenly mixed": (0.00, -0.35),
-    "stated together, but seldom": (-2.46, -2.33),
-    "body is stated twice": (0.00, -1.11),
+    "constant": (3.11, 2.35),
+    "angle": (0.00, -2.17),
+    "angle at the nearer end": (-2.53, -1.24),
+    "another head is nearer": (-1.67, -2.40),
+    "another head is nearer, unstretched": (-2.09, -0.46),
+    "another body is nearer": (-1.29, -6.91),
+    "head is not much larger": (-0.70, 0.00),
+    "body covers the head's entities": (-14.30, -1.01),
+    "entities play other roles": (-5.28, -2.34),
+    "unlike number of answers": (-0.77, -3.36),
+    "unevenly mixed": (0.00, -0.37),
+    "stated together, but seldom": (-2.55, -2.48),
+    "body is stated twice": (0.00, -1.07),
 }
 MIN_FACTS = 3
 MUCH_LARGER = 20
