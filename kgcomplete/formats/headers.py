@@ -44,11 +44,11 @@ def top_rows(filled: Ints) -> list[int]:
 def opening_remarks(grid: Grid, filled: Ints) -> list[int]:
     """The rows at the top that start with `# `, whatever separators they hold, bar a header."""
     remarks = []
-    for row in np.flatnonzero(filled):
+    for row in map(int, np.flatnonzero(filled)):
         cells = grid.row(row)
         if not cells[0].startswith("# ") or _by_role(headings(cells)):
             break
-        remarks.append(int(row))
+        remarks.append(row)
     return remarks
 
 

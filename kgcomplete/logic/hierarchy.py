@@ -51,13 +51,6 @@ class Hierarchy:
         found[listed] = self.nodes[self._reach.indices[position[listed]]]
         return owner, found
 
-    def all_above(self, ids: Ints) -> Ints:
-        """The sorted ids that are at or above any of these."""
-        rows = find(self.nodes, distinct(ids))
-        reached = np.zeros(len(self.nodes), dtype=bool)
-        reached[self._reach[rows[rows >= 0]].indices] = True
-        return distinct(np.concatenate([ids, self.nodes[reached]]))
-
     def order(self, ids: Ints) -> csr_array:
         """For sorted `ids`, the matrix whose entry [a, b] says that b is at or above a."""
         pick = indicator(find(self.nodes, ids), len(self.nodes))

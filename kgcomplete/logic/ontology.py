@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from kgcomplete.graph.arrays import Bools, Floats, Ints, distinct
+from kgcomplete.graph.arrays import Bools, Floats, Ints
 from kgcomplete.graph.results import Findings, Origin, Rule
 from kgcomplete.graph.source import Graph
 from kgcomplete.logic.admission import admit
@@ -45,16 +45,6 @@ class Ontology:
     def is_fact(self, triples: Ints) -> Bools:
         """Which triples to learn from: links between resources, and class membership."""
         return self._schema.is_fact(triples)
-
-    def relations_above(self, relations: Ints) -> Ints:
-        """These relations and all that they imply in either direction: sorted, none built in."""
-        above = distinct(self.dag.roles.all_above(2 * relations) // 2)
-        return above[self._schema.is_named(above)]
-
-    def classes_above(self, classes: Ints) -> Ints:
-        """These classes and their superclasses: sorted, none blank or built in."""
-        above = self._program.classes.all_above(classes)
-        return above[self._schema.is_named(above)]
 
     def role_order(self, relations: Ints) -> csr_array:
         """Entry [a, b] says that a implies b; `2i` is `relations[i]` and `2i + 1` its inverse."""

@@ -40,7 +40,7 @@ class Schema:
         self._vocabulary = statements.vocabulary
         self._type = self._vocabulary.id(TYPE)
 
-    def is_named(self, ids: Ints) -> Bools:
+    def _is_named(self, ids: Ints) -> Bools:
         """Which ids are IRIs of the user's own, not built in."""
         return self._vocabulary.is_iri(ids) & ~self._source.is_builtin(ids)
 
@@ -49,7 +49,7 @@ class Schema:
         subjects, predicates, objects = triples.T
         facts = self._links[predicates] & ~self._vocabulary.is_literal(objects)
         memberships = np.flatnonzero(predicates == self._type)
-        facts[memberships] = self.is_named(objects[memberships])
+        facts[memberships] = self._is_named(objects[memberships])
         # What is said of a class or a property is a note on it, unless OWL's punning is meant.
         notes = np.flatnonzero(self._schema_terms[subjects])
         is_punned = np.isin(predicates[notes], self._source.instances(owl("ObjectProperty")))
@@ -69,7 +69,7 @@ class Schema:
 
     @cached_property
     def _links(self) -> Bools:
-        flags = self.is_named(np.arange(len(self._vocabulary)))
+        flags = self._is_named(np.arange(len(self._vocabulary)))
         annotations = self._instances([owl("AnnotationProperty"), owl("OntologyProperty")])
         flags[np.setdiff1d(annotations, self._source.instances(owl("ObjectProperty")))] = False
         return flags

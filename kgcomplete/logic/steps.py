@@ -1,7 +1,5 @@
 """Steps turned round, and steps as integers that arrays can hold."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from kgcomplete.graph.arrays import Bools, Ints
@@ -31,11 +29,6 @@ def is_transitivity(rule: Rule) -> bool:
 def role_of(step: Step) -> int:
     """A step's number: twice its relation, plus one if inverted. `role ^ 1` is the inverse."""
     return 2 * step.relation + step.inverted
-
-
-def roles_of(steps: Iterable[Step]) -> Ints:
-    """The number of each step."""
-    return np.array([role_of(step) for step in steps], dtype=np.int64)
 
 
 def step_of(role: int) -> Step:

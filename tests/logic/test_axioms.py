@@ -46,13 +46,6 @@ def test_facts_are_links_and_memberships_only():
     assert case.lines(facts) == {"ada type Person", "ada knows bo", "Eagle creator bo"}
 
 
-def test_terms_above_are_named_and_not_built_in():
-    case = Case(ORDER)
-    above = case.ontology.relations_above(case.ids("likes child child type"))
-    assert case.names(above) == "begetter child kin likes parent"
-    assert case.names(case.ontology.classes_above(case.ids("Man bo"))) == "Human Man Person bo"
-
-
 def test_orders_pass_through_terms_that_are_not_listed():
     case = Case(ORDER)
     roles = case.ontology.role_order(case.ids("child father likes"))
