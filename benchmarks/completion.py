@@ -1,12 +1,11 @@
 """Hide true facts, complete the rest with default settings, and count how many guesses are right.
 
-    python benchmarks/completion.py DATA [--graphs umls aifb] [--development]
+    python benchmarks/completion.py DATA [--graphs umls aifb] [--seed N]
 
 DATA holds `benchmarks/<set>/` and `rdf/<graph>/`. A set's valid and test files are hidden. An RDF
 graph hides a random tenth of its facts, and so does the train file of FB15k-237, whose valid and
 test files were filtered. A guess is right if it is hidden or follows from the whole graph.
-
-`--development` hides another tenth, of the train file or RDF graph: tune on that.
+`--seed` picks the random tenth.
 """
 
 import argparse
@@ -31,10 +30,10 @@ TOP = 1000
 SMALLEST_BAND = 100
 
 
-def hide(data: Path, name: str, development: bool, stated_file: Path) -> Graph:
+def hide(data: Path, name: str, seed: int, stated_file: Path) -> Graph:
     """Write what the model may see, and return the whole graph."""
     folder = data / "benchmarks" / name
-    if name in SPLIT_SETS and not development:
+    if name in SPLIT_SETS:
         whole = read_graph([folder / f"{part}.tsv.gz" for part in ("train", "valid", "test")]).graph
         stated = read_facts(folder / "train.tsv.gz", whole).triples
     else:
@@ -42,7 +41,7 @@ def hide(data: Path, name: str, development: bool, stated_file: Path) -> Graph:
             [folder / "train.tsv.gz" if folder.is_dir() else data / "rdf" / name]
         ).graph
         facts = np.flatnonzero(Ontology(whole).is_fact(whole.triples))
-        hidden = np.random.default_rng(development).permutation(facts)[: len(facts) // 10]
+        hidden = np.random.default_rng(seed).permutation(facts)[: len(facts) // 10]
         stated = np.delete(whole.triples, hidden, axis=0)
     kgcomplete.Facts(whole, Findings.of(stated, Origin.STATED)).write(stated_file)
     return whole
@@ -54,10 +53,10 @@ def in_terms_of(model: kgcomplete.Model, whole: Graph, triples: Ints) -> TripleS
     return TripleSet(unique_triples(ids[triples][(ids[triples] >= 0).all(axis=1)]))
 
 
-def measure(data: Path, name: str, development: bool) -> None:
+def measure(data: Path, name: str, seed: int) -> None:
     """Print one graph's figures."""
     with tempfile.TemporaryDirectory() as folder:
-        whole = hide(data, name, development, Path(folder, "stated.nt"))
+        whole = hide(data, name, seed, Path(folder, "stated.nt"))
         model = kgcomplete.fit(Path(folder, "stated.nt"))
     hidden = in_terms_of(model, whole, whole.triples)
     true = in_terms_of(model, whole, Ontology(whole).close(whole.triples).triples)
@@ -92,10 +91,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--graphs", nargs="+", default=GRAPHS)
-    parser.add_argument("--development", action="store_true")
+    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     for name in arguments.graphs:
-        measure(arguments.data, name, arguments.development)
+        measure(arguments.data, name, arguments.seed)
 
 
 if __name__ == "__main__":

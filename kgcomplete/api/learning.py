@@ -27,6 +27,8 @@ from kgcomplete.training.trainer import Trainer
 # A small graph is split several times, until the second stage has this many facts to learn from.
 ENOUGH_HELD_OUT = 2000
 MAX_FOLDS = 5
+# Few stated facts can entail very many, and then further splits cost too much.
+FACTS_IN_ALL_FOLDS = 200_000
 # The last stretch, on all the facts, as a share of the steps before it.
 LAST_STRETCH = 1.0
 # The second stage takes about as long as this many training steps, or epochs if that is less.
@@ -120,7 +122,8 @@ class Learner:
         if not first.is_part_of_graph or not len(first.held_out):
             return []
         trials = []
-        for fold in range(1, min(MAX_FOLDS, math.ceil(ENOUGH_HELD_OUT / size))):
+        affordable = FACTS_IN_ALL_FOLDS // len(first.train)
+        for fold in range(1, min(MAX_FOLDS, affordable, math.ceil(ENOUGH_HELD_OUT / size))):
             if time.monotonic() + run.curve[-1].seconds > self._clock.at(0.55):
                 break
             self._progress(f"Training {run.name} on split {fold + 1}", None)

@@ -27,6 +27,8 @@ class FlatLayout:
     """The pool that confines a relation's vectors, or -1."""
     pool_sign: Ints
     """Whether the relation lies in its pool (1), in its mirror image (-1) or in both (0)."""
+    parallel: Ints
+    """The owner whose directions an owner uses: the crowded ones of a pool all use the same."""
     offsets: Ints
     spanning: Ints
     """Per owner, rows (vector, its sign, weight of the owner's point to subtract).
@@ -55,6 +57,10 @@ def lay_out(order: csr_array, directions: int, max_rank: int) -> FlatLayout:
     pool, pool_sign = _pools(below, above, crowded[owner[above]], count)
     holder, member = holder[~crowded[holder]], member[~crowded[holder]]
     pooled = np.flatnonzero(crowded)
+    parallel = np.arange(count)
+    _, leader, same_pool = np.unique(pool[pooled], return_index=True, return_inverse=True)
+    parallel[pooled] = pooled[leader][same_pool]
+    pooled = pooled[leader]
     first_axis = count * (1 + directions) + pool[pooled] * max_rank
     rows = np.concatenate(
         [
@@ -65,7 +71,7 @@ def lay_out(order: csr_array, directions: int, max_rank: int) -> FlatLayout:
     )
     rows = rows[np.argsort(rows[:, 0], kind="stable")]
     offsets = np.searchsorted(rows[:, 0], np.arange(count + 1))
-    return FlatLayout(owner, sign, pool, pool_sign, offsets, rows[:, 1:])
+    return FlatLayout(owner, sign, pool, pool_sign, parallel, offsets, rows[:, 1:])
 
 
 def _direction_rows(holders: Ints, first_vectors: Ints, width: int) -> Ints:

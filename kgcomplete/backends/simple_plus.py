@@ -13,9 +13,9 @@ from dataclasses import dataclass
 import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
+from torch.nn.functional import embedding_bag
 
 from kgcomplete.backends.base import Backend
-from kgcomplete.backends.ragged import Ragged
 
 
 def swap_halves(vectors: Tensor) -> Tensor:
@@ -45,11 +45,14 @@ class SimplePlus(Backend):
     """A role's vector is the element-wise minimum over itself and the roles that it implies."""
 
     name = "simple+"
+    first_ancestor: Tensor
+    ancestors: Tensor
 
     def __init__(self, entity_count: int, order: csr_array, dim: int) -> None:
         super().__init__(entity_count, order, dim)
         self.relations = nn.Parameter(torch.zeros(self.relation_count, dim))
-        self.ancestors = Ragged(order.indptr, order.indices)
+        self.register_buffer("first_ancestor", torch.tensor(order.indptr).long(), persistent=False)
+        self.register_buffer("ancestors", torch.tensor(order.indices).long(), persistent=False)
 
     def initialise(self, generator: torch.Generator) -> None:
         self.entities.uniform_(0, 0.1, generator=generator)
@@ -57,14 +60,16 @@ class SimplePlus(Backend):
 
     def role_vectors(self, roles: Tensor) -> Tensor:
         """The vectors that obey the order. Reading a relation backwards swaps its halves."""
-        owner, ancestors = self.ancestors(roles)
-        own = self.relations.index_select(0, ancestors // 2)
-        free = torch.where((ancestors % 2 == 1)[:, None], swap_halves(own), own)
-        if len(owner) == len(roles):
-            return free
-        return free.new_zeros(len(roles), self.dim).scatter_reduce(
-            0, owner[:, None].expand_as(free), free, "amin", include_self=False
-        )
+        starts = self.first_ancestor[roles]
+        counts = self.first_ancestor[roles + 1] - starts
+        bags = counts.cumsum(0) - counts
+        shift = (starts - bags).repeat_interleave(counts)
+        ancestors = self.ancestors[torch.arange(len(shift), device=roles.device) + shift]
+        used, which = ancestors.unique(return_inverse=True)
+        own = self.relations.index_select(0, used // 2)
+        free = torch.where((used % 2 == 1)[:, None], swap_halves(own), own)
+        # A bag's maximum needs no copy of a vector for each role below it.
+        return -embedding_bag(which, -free, bags, mode="max")
 
     def ask(self, anchors: Tensor, roles: Tensor) -> BilinearQueries:
         used, which, uses = roles.unique(return_inverse=True, return_counts=True)

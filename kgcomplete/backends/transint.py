@@ -68,6 +68,7 @@ class TransInt(Backend):
     sign: Tensor
     pool: Tensor
     pool_sign: Tensor
+    parallel: Tensor
     offsets: Tensor
     spanning: Tensor
 
@@ -91,7 +92,7 @@ class TransInt(Backend):
 
     def ask(self, anchors: Tensor, roles: Tensor) -> FlatQueries:
         owners = self.owner[roles]
-        used, flat = owners.unique(return_inverse=True)
+        used, flat = self.parallel[owners].unique(return_inverse=True)
         points, vectors = self._points_and_vectors()
         basis, holder = self._bases(used, points, vectors)
         flats = torch.arange(len(used) + -(len(used) + 1) % FLAT_BLOCK, device=used.device)

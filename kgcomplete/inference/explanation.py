@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Ints, distinct
+from kgcomplete.graph.arrays import Ints, distinct, groups
 from kgcomplete.graph.edges import as_facts
 from kgcomplete.graph.results import Rule, Step
 from kgcomplete.inference.path_evidence import affordable, walk
@@ -41,10 +41,11 @@ def supports(predictor: Predictor, triple: Ints) -> list[Support]:
     """The surest rules whose paths lead from the triple's subject to its object."""
     numbering, graph, rules = predictor.numbering, predictor.evidence.graph, predictor.learned.rules
     head, relation, tail = numbering.encode(triple[None])[0]
-    paths: dict[int, Ints] = {}
+    paths: dict[int, list[Ints]] = {}
     for found in walk(graph, rules, np.array([head]), np.array([2 * relation])):
-        stops, arrives = np.column_stack(found.stops), found.stops[-1] == tail
-        paths |= {r: stops[arrives & (found.rule == r)] for r in distinct(found.rule[arrives])}
+        arrived = found[np.flatnonzero(found.stops[-1] == tail)]
+        for number, rows in groups(arrived.rule):
+            paths.setdefault(number, []).extend(np.column_stack(arrived[rows].stops))
     result = []
     for number in sorted(paths, key=lambda r: -rules.confidence[r])[:RULES_SHOWN]:
         body = rules.bodies[number][rules.bodies[number] != NO_STEP]
@@ -66,8 +67,10 @@ def _count(predictor: Predictor, number: int) -> tuple[int, int]:
     roles = np.repeat(rule.heads, len(anchors))
     pairs = confirmed = 0
     for part in affordable(graph, rule, anchors, roles):
-        for found in walk(graph, rule, anchors[part], roles[part]):
-            edges = np.column_stack([found.stops[0], roles[part][found.query], found.stops[-1]])
-            edges = graph.edges_of(distinct(graph.keys_of(edges)))
-            pairs, confirmed = pairs + len(edges), confirmed + int(graph.contains(edges).sum())
+        reached = [
+            np.column_stack([found.stops[0], roles[part][found.query], found.stops[-1]])
+            for found in walk(graph, rule, anchors[part], roles[part])
+        ]
+        edges = graph.edges_of(distinct(graph.keys_of(np.concatenate(reached))))
+        pairs, confirmed = pairs + len(edges), confirmed + int(graph.contains(edges).sum())
     return pairs, confirmed

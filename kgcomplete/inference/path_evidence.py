@@ -21,27 +21,35 @@ class Walks:
     rule: Ints
     stops: list[Ints]
 
+    def __getitem__(self, rows: Ints | slice) -> "Walks":
+        return Walks(self.query[rows], self.rule[rows], [stop[rows] for stop in self.stops])
+
 
 def walk(graph: Adjacency, rules: PathRules, anchors: Ints, roles: Ints) -> Iterator[Walks]:
-    """Follow each query's rules. Yields the paths of one, two and three steps."""
+    """Follow each query's rules. Yields at least one batch, whose paths are equally long."""
     query, rule = matches(rules.heads, roles)
-    stops = [anchors[query]]
-    for step in range(3):
-        starts, counts = graph.ranges(stops[-1], rules.bodies[:, step][rule])
-        if step:
-            ways_in = graph.ranges(stops[-1], rules.bodies[:, step - 1][rule] ^ 1)[1]
-            counts[np.maximum(counts, ways_in) > HUB] = 0
-        path, position = spread(starts, counts)
-        query, rule = query[path], rule[path]
-        stops = [*(stop[path] for stop in stops), graph.answers[position]]
+    return _go_on(graph, rules, Walks(query, rule, [anchors[query]]))
+
+
+def _go_on(graph: Adjacency, rules: PathRules, begun: Walks) -> Iterator[Walks]:
+    """One more step, in batches: far more paths may begin than ever arrive."""
+    step, here = len(begun.stops) - 1, begun.stops[-1]
+    starts, counts = graph.ranges(here, rules.bodies[:, step][begun.rule])
+    if step:
+        ways_in = graph.ranges(here, rules.bodies[:, step - 1][begun.rule] ^ 1)[1]
+        counts[np.maximum(counts, ways_in) > HUB] = 0
+    for part in list(batches(counts, PATHS_PER_BATCH)) or [slice(0, 0)]:
+        path, position = spread(starts[part], counts[part])
+        walks = begun[part][path]
+        walks.stops.append(graph.answers[position])
         is_simple = np.ones(len(path), dtype=bool)
-        for earlier in stops[:-1] if step else ():
-            is_simple &= earlier != stops[-1]
-        ends = (rules.bodies[:, step + 1] == NO_STEP)[rule] if step < 2 else is_simple
-        done = np.flatnonzero(is_simple & ends)
-        yield Walks(query[done], rule[done], [stop[done] for stop in stops])
-        rest = np.flatnonzero(is_simple & ~ends & (stops[-2] != stops[-1]))
-        query, rule, stops = query[rest], rule[rest], [stop[rest] for stop in stops]
+        for earlier in walks.stops[:-1]:
+            is_simple &= earlier != walks.stops[-1]
+        ends = ((rules.bodies != NO_STEP).sum(axis=1) == step + 1)[walks.rule]
+        # A single step may be a loop.
+        yield walks[np.flatnonzero(ends & (is_simple | (step == 0)))]
+        if len(rest := np.flatnonzero(is_simple & ~ends)):
+            yield from _go_on(graph, rules, walks[rest])
 
 
 def affordable(graph: Adjacency, rules: PathRules, anchors: Ints, roles: Ints) -> Iterator[slice]:
