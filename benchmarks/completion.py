@@ -17,10 +17,11 @@ import numpy as np
 
 import kgcomplete
 from kgcomplete.formats.reading import read_facts, read_graph
-from kgcomplete.graph.arrays import Ints
+from kgcomplete.graph.arrays import Bools, Floats, Ints
 from kgcomplete.graph.results import Findings, Origin
 from kgcomplete.graph.source import Graph
 from kgcomplete.graph.triples import TripleSet, unique_triples
+from kgcomplete.inference.classification import ratings, thresholds
 from kgcomplete.logic.ontology import Ontology
 from kgcomplete.settings import DEFAULT_MIN_CONFIDENCE
 
@@ -53,6 +54,19 @@ def in_terms_of(model: kgcomplete.Model, whole: Graph, triples: Ints) -> TripleS
     return TripleSet(unique_triples(ids[triples][(ids[triples] >= 0).all(axis=1)]))
 
 
+def accuracy(model: kgcomplete.Model, folder: Path) -> float:
+    """On the test triples and their verified negatives, with thresholds from the validation ones."""
+
+    def labelled(part: str) -> tuple[Floats, Ints, Bools]:
+        files = (folder / f"{part}.tsv.gz", folder / f"{part}_negatives.tsv.gz")
+        true, false = (read_facts(file, model.graph).triples for file in files)
+        triples = np.concatenate([true, false])
+        return ratings(model.predictor, triples), triples[:, 1], np.arange(len(triples)) < len(true)
+
+    values, relations, is_true = labelled("test")
+    return float(np.mean((values > thresholds(*labelled("valid"), relations)) == is_true))
+
+
 def measure(data: Path, name: str, seed: int) -> None:
     """Print one graph's figures."""
     with tempfile.TemporaryDirectory() as folder:
@@ -75,6 +89,8 @@ def measure(data: Path, name: str, seed: int) -> None:
     print(f"  default: {len(default):,} predicted, {true.contains(default.triples).sum():,} right,")
     print(f"           {hidden.contains(default.triples).sum():,} hidden facts recovered")
     print(f"  best {TOP:,}: {true.contains(predict(top=TOP).triples[:TOP]).mean():.3f} right")
+    if (data / "benchmarks" / name / "test_negatives.tsv.gz").exists():
+        print(f"  accuracy: {accuracy(model, data / 'benchmarks' / name):.3f}")
     found = predict(min_confidence=0.5)
     for band in range(5, 10):
         rows = found[(found.confidence * 10).astype(int) == band]

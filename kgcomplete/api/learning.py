@@ -25,7 +25,7 @@ from kgcomplete.training.split import Split, Splitter
 from kgcomplete.training.trainer import Trainer
 
 # A small graph is split several times, until the second stage has this many facts to learn from.
-ENOUGH_HELD_OUT = 2000
+ENOUGH_HELD_OUT = 1500
 MAX_FOLDS = 5
 # Few stated facts can entail very many, and then further splits cost too much.
 FACTS_IN_ALL_FOLDS = 200_000
@@ -129,9 +129,9 @@ class Learner:
             self._progress(f"Training {run.name} on split {fold + 1}", None)
             split, trainer = self._splitter.fold(fold), self._trainer(run.name)
             trainer.use(split.train)
-            steps = int(run.trainer.steps)
-            trainer.train_for(steps // 2, math.inf)
-            trials.append((checked(trainer.cooled(steps // 2, math.inf)), split))
+            steps = math.ceil(run.useful_steps / 2)
+            trainer.train_for(steps, math.inf)
+            trials.append((checked(trainer.cooled(steps, math.inf)), split))
         return trials
 
     def _learn_the_rest(self, run: Run, split: Split) -> Backend:

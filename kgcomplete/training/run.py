@@ -50,11 +50,19 @@ class Run:
         trainer.use(split.train)
         self._last_step = epochs and math.ceil(epochs * trainer.steps_per_epoch / (1 + COOLING))
         self.kept = trainer.snapshot()
+        # Fewer validation facts can show only larger differences.
+        scale = max(VALIDATION_FACTS / max(len(split.held_out), 1), 1) ** 0.5
+        self._min_gain, self._noise = MIN_GAIN * scale, OVERFIT * scale
 
     @property
     def mrr(self) -> float:
         """The best validation MRR so far."""
         return max((point.mrr for point in self.curve), default=0.0)
+
+    @property
+    def useful_steps(self) -> int:
+        """The steps after which further gains were within the noise."""
+        return next(point.steps for point in self.curve if point.mrr >= self.mrr - self._noise)
 
     @property
     def gain(self) -> float:
@@ -74,7 +82,7 @@ class Run:
         if not len(self._split.held_out):
             return len(self.curve) >= BLIND_ROUNDS
         earlier = [point.mrr for point in self.curve[:-PATIENCE]]
-        levelled_off = bool(earlier) and self.mrr < max(earlier) + MIN_GAIN
+        levelled_off = bool(earlier) and self.mrr < max(earlier) + self._min_gain
         return levelled_off or len(self.curve) >= MAX_ROUNDS
 
     def advance(self, deadline: float) -> None:
@@ -86,7 +94,7 @@ class Run:
         trainer.train_for(steps, deadline)
         backend = checked(trainer.snapshot())
         mrr = validation_mrr(backend, self._split)
-        if mrr >= self.mrr - OVERFIT:
+        if mrr >= self.mrr - self._noise:
             self.kept = backend
         seconds = time.monotonic() - started + (self.curve[-1].seconds if self.curve else 0)
         self.curve.append(Round(int(trainer.steps), seconds, mrr))
@@ -95,7 +103,7 @@ class Run:
         """The run's result. The run itself stays as it is, for a checkpoint to hold."""
         steps = math.ceil(COOLING * int(self.trainer.steps))
         backend = checked(copy.deepcopy(self.trainer).cooled(steps, deadline))
-        has_overfitted = validation_mrr(backend, self._split) < self.mrr - OVERFIT
+        has_overfitted = validation_mrr(backend, self._split) < self.mrr - self._noise
         return self.kept if has_overfitted else backend
 
 
