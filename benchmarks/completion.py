@@ -55,7 +55,7 @@ def in_terms_of(model: kgcomplete.Model, whole: Graph, triples: Ints) -> TripleS
 
 
 def accuracy(model: kgcomplete.Model, folder: Path) -> float:
-    """On the test triples and their verified negatives, with thresholds from the validation ones."""
+    """On test triples and their verified negatives, with thresholds from the validation ones."""
 
     def labelled(part: str) -> tuple[Floats, Ints, Bools]:
         files = (folder / f"{part}.tsv.gz", folder / f"{part}_negatives.tsv.gz")
@@ -95,11 +95,8 @@ def measure(data: Path, name: str, seed: int) -> None:
     for band in range(5, 10):
         rows = found[(found.confidence * 10).astype(int) == band]
         if len(rows) >= SMALLEST_BAND:
-            print(
-                f"  band 0.{band}: {len(rows):6,} guesses, confidence {rows.confidence.mean():.2f}, "
-                f"right {true.contains(rows.triples).mean():.2f}",
-                flush=True,
-            )
+            sure, right = rows.confidence.mean(), true.contains(rows.triples).mean()
+            print(f"  band 0.{band}: {len(rows):,} at confidence {sure:.2f}, right {right:.2f}")
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Bools, Ints, distinct, find, matches, run_starts, spread
+from kgcomplete.graph.arrays import Bools, Ints, distinct, find, run_starts, spread
 
 # Up to this many (entity, role) pairs, a table of offsets replaces binary search.
 OFFSET_TABLE_LIMIT = 1 << 25
@@ -79,13 +79,20 @@ class Adjacency:
         return query, self.answers[position]
 
     def links(self, anchors: Ints, answers: Ints) -> tuple[Ints, Ints]:
-        """Every edge between the given pairs: the number of its pair, and its role."""
-        pairs, roles, might_link = self._by_pair
+        """For each pair, where the roles that link it start in `link_roles`, and how many."""
+        pairs, _, might_link = self._by_pair
         wanted = anchors * self.entity_count + answers
         # Most pairs are not linked, and a table of hashes says so faster than a search.
         likely = np.flatnonzero(might_link[wanted % len(might_link)])
-        pair, position = matches(pairs, wanted[likely])
-        return likely[pair], roles[position]
+        starts, stops = np.zeros((2, len(wanted)), dtype=np.int64)
+        starts[likely] = np.searchsorted(pairs, wanted[likely])
+        stops[likely] = np.searchsorted(pairs, wanted[likely], side="right")
+        return starts, stops - starts
+
+    @property
+    def link_roles(self) -> Ints:
+        """The role of each edge, in the order of anchor and answer."""
+        return self._by_pair[1]
 
     @cached_property
     def slots(self) -> tuple[Ints, Ints, Ints]:

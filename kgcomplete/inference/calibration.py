@@ -44,7 +44,12 @@ class Calibration:
         """Orders triples as their confidence does, without the ties at either end."""
         level = np.interp(verdicts, self.verdicts, self.levels)
         below = np.minimum(verdicts - self.verdicts[0], 0)
-        return level + below + 1e-4 * verdicts + self.factors[relations]
+        return level + below + 1e-2 * np.tanh(verdicts / 100) + self.factors[relations]
+
+    def ceilings(self) -> Floats:
+        """For each relation, a confidence that none of its triples can pass."""
+        count = len(self.factors)
+        return confidence_of(self.strength(np.full(count, np.inf), np.arange(count)))
 
 
 def confidence_of(strength: Floats) -> Floats:

@@ -61,6 +61,8 @@ def _search(predictor: Predictor, floor: float, top: int | None, progress: Progr
     """Rate a shortlist for every query that may lack an answer."""
     evidence = predictor.evidence
     anchors, roles = candidates.open_queries(evidence)
+    has_hope = predictor.learned.calibration.ceilings()[roles // 2] >= floor
+    anchors, roles = anchors[has_hope], roles[has_hope]
     kept, confidence = no_triples(), np.empty(0)
     for part in batches(np.ones(len(anchors)), QUERIES_PER_BATCH):
         for found in candidates.for_completion(

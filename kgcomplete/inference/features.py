@@ -57,7 +57,7 @@ class Evidence:
         """`[n, FEATURES]`, head's side first."""
         heads, relations, tails = as_facts(edges).T
         score = edge_scores(self.backend, edges)
-        links = np.bincount(self.graph.links(heads, tails)[0], minlength=len(edges))
+        links = self.graph.links(heads, tails)[1]
         features = np.empty((len(edges), FEATURES), dtype=np.float32)
         self._describe_end(features[:, :END_FEATURES], heads, 2 * relations, tails, score)
         self._describe_end(features[:, END_FEATURES:], tails, 2 * relations + 1, heads, score)

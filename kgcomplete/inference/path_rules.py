@@ -133,29 +133,35 @@ def _connect(
         owner, position, weight = _thin(starts, counts, limit, random)
         return owner, graph.roles[position], graph.answers[position], weight
 
-    start, own_role, end = facts.T
-    fact, role = graph.links(start, end)
-    found = [_paths(role != own_role[fact], fact, np.ones(len(fact)), role)]
+    def links(pairs: Bools, anchors: Ints, answers: Ints, limit: int) -> tuple[Ints, Ints, Floats]:
+        # Under a deep hierarchy, hundreds of roles can link one pair.
+        starts, counts = graph.links(anchors, answers)
+        linked = np.flatnonzero(pairs & (counts > 0))
+        owner, position, weight = _thin(starts[linked], counts[linked], limit, random)
+        return linked[owner], graph.link_roles[position], weight
 
-    fact, first, middle, weight = neighbours(start, 48)
-    path, last = graph.links(middle, end[fact])
-    fact, first, middle, weight = fact[path], first[path], middle[path], weight[path]
+    start, own_role, end = facts.T
+    fact, role, weight = links(np.ones(len(facts), dtype=bool), start, end, 48)
+    found = [_paths(role != own_role[fact], fact, weight, role)]
+
+    fact, first, middle, near_weight = neighbours(start, 48)
     is_simple = (middle != start[fact]) & (middle != end[fact])
-    found.append(
-        _paths(is_simple & passable(graph, middle, first, last), fact, weight, first, last)
-    )
+    path, last, weight = links(is_simple, middle, end[fact], 10)
+    is_open = passable(graph, middle[path], first[path], last)
+    found.append(_paths(is_open, fact[path], near_weight[path] * weight, first[path], last))
 
     near_fact, near_role, near, near_weight = neighbours(start, 10)
     far_fact, far_role, far, far_weight = neighbours(end, 10)
+    near_is_new = (near != start[near_fact]) & (near != end[near_fact])
+    far_is_new = (far != start[far_fact]) & (far != end[far_fact])
     i, j = matches(far_fact, near_fact)
-    path, second = graph.links(near[i], far[j])
+    is_simple = near_is_new[i] & far_is_new[j] & (near[i] != far[j])
+    path, second, weight = links(is_simple & (start != end)[near_fact[i]], near[i], far[j], 10)
     i, j = i[path], j[path]
     fact, first, last = near_fact[i], near_role[i], far_role[j] ^ 1
-    stops = np.sort(np.column_stack([start[fact], near[i], far[j], end[fact]]), axis=1)
-    is_simple = (np.diff(stops, axis=1) > 0).all(axis=1)
     is_open = passable(graph, near[i], first, second) & passable(graph, far[j], second, last)
-    weight = near_weight[i] * far_weight[j]
-    found.append(_paths(is_simple & is_open, fact, weight, first, second, last))
+    weight *= near_weight[i] * far_weight[j]
+    found.append(_paths(is_open, fact, weight, first, second, last))
     fact, bodies, weight = (np.concatenate(column) for column in zip(*found, strict=True))
     return fact, bodies, weight
 

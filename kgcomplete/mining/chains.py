@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Bools, Floats, Ints, batches
+from kgcomplete.graph.arrays import Bools, Floats, Ints, batches, spread
 from kgcomplete.graph.edges import as_facts
 from kgcomplete.graph.results import RuleKind
 from kgcomplete.mining.counting import count
@@ -65,8 +65,8 @@ def _triangles(graph: RoleIndex) -> tuple[Ints, Floats]:
             graph.first_edge[start], graph.degree[start], SAMPLED_NEIGHBOURS
         )
         fact += part.start
-        path, far = graph.links(graph.answers[edge], ends[fact])
-        fact, near = fact[path], graph.roles[edge[path]]
+        path, position = spread(*graph.links(graph.answers[edge], ends[fact]))
+        fact, near, far = fact[path], graph.roles[edge[path]], graph.link_roles[position]
         first, second = np.where(is_backwards[fact], [far ^ 1, near ^ 1], [near, far])
         chain = (first, second, heads[owner[fact]])
         keys.append(np.ravel_multi_index(chain, (graph.role_count,) * 3))

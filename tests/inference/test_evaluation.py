@@ -1,5 +1,6 @@
 import copy
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -97,7 +98,7 @@ def test_a_filter_changes_only_the_filtered_figures(model, split):
 def test_hidden_facts_are_told_from_false_ones(model, split):
     true = [fact for fact in split[1] if fact[1] == "knows"]
     people = [person for person, _, _ in true]
-    false = [(a, "knows", b) for a, b in zip(people, people[1:], strict=False) if a[:-1] != b[:-1]]
+    false = [(a, "knows", b) for a, b in pairwise(people) if a[:-1] != b[:-1]]
     figures = model.evaluate(true, negatives=false)
     assert figures["accuracy"] > 0.95
     assert figures["map"] > 0.95
