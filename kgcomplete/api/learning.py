@@ -29,8 +29,8 @@ ENOUGH_HELD_OUT = 1500
 MAX_FOLDS = 5
 # Few stated facts can entail very many, and then further splits cost too much.
 FACTS_IN_ALL_FOLDS = 200_000
-# The last stretch, on all the facts, as a share of the steps before it.
-LAST_STRETCH = 1.0
+# The last stretch, on all the facts, is as long as the rounds before it, up to this many epochs.
+LAST_STRETCH = 12
 # The second stage takes about as long as this many training steps, or epochs if that is less.
 SECOND_STAGE_STEPS = 1500
 SECOND_STAGE_EPOCHS = 16
@@ -71,13 +71,14 @@ class Learner:
         """Run all the steps. Ctrl-C leaves a checkpoint."""
         settings = self._settings
         names = [settings.backend] if settings.backend else list(BACKENDS)
+        names = names if split.testable else names[:1]
         check_memory(self._splitter.numbering.stranger, settings.dim, len(names), self._device)
         runs = [Run(self._trainer(name), split, settings.epochs) for name in names]
         saver = checkpoint and Checkpoints(checkpoint, self._fingerprint(split), runs)
         self.resumed = bool(saver and resume and saver.restore())
 
         def after_round(run: Run) -> None:
-            score = f", validation MRR {run.mrr:.3f}" if len(split.held_out) else ""
+            score = f", validation MRR {run.mrr:.3f}" if split.testable else ""
             self._progress(f"Training {run.name}: round {len(run.curve)}{score}", run.share_done)
             if saver:
                 saver.save_if_due()
@@ -140,7 +141,7 @@ class Learner:
         new = facts[~split.graph.contains(forward_edges(facts))]
         trainer = copy.deepcopy(run.trainer)  # The original is what a checkpoint must hold.
         trainer.use(np.concatenate([facts, new]))
-        steps = math.ceil(LAST_STRETCH * int(trainer.steps))
+        steps = min(int(trainer.steps), LAST_STRETCH * trainer.steps_per_epoch)
         return checked(trainer.cooled(steps, self._clock.at(0.93)))
 
     def _effort(self, run: Run, split: Split) -> float:

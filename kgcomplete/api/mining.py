@@ -61,15 +61,14 @@ def check_request(
 
 def _survey(model: Model, every_relation: bool) -> Survey | None:
     """The model's links between entities, or None if it has none. Class membership is left out."""
-    if model.predictor is None:
+    vectors, stated = model.vectors, model.graph.triples
+    if vectors is None:
         return None
-    learned, stated = model.predictor.learned, model.graph.triples
-    relations = learned.numbering.relations
+    relations = vectors.numbering.relations
     relations = relations[relations != model.graph.vocabulary.id(TYPE)]
     if not len(relations):
         return None
     if not every_relation:
         relations = largest(relations, stated)
-    numbering = Numbering(learned.numbering.entities, relations)
-    vectors = learned.backend.entities.numpy()
-    return Survey(stated, model.closed, numbering, vectors, model.ontology)
+    numbering = Numbering(vectors.numbering.entities, relations)
+    return Survey(stated, model.closed, numbering, vectors.entities, model.ontology)

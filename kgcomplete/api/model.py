@@ -15,6 +15,7 @@ from kgcomplete.errors import UsageError
 from kgcomplete.formats.names import Names
 from kgcomplete.formats.reading import ReadOptions, Source, read_facts
 from kgcomplete.graph.arrays import Ints, distinct
+from kgcomplete.graph.numbering import Numbering, Vectors
 from kgcomplete.graph.results import Findings, Origin
 from kgcomplete.graph.source import Graph
 from kgcomplete.graph.terms import TYPE
@@ -42,8 +43,11 @@ def load(path: PathLike = DEFAULT_MODEL) -> Model:
 
         return unpack_learned(archive) if "backend" in archive else None
 
+    def vectors() -> Vectors:
+        return Vectors(Numbering(**archive.section("numbering")), archive["vectors.entities"])
+
     summary = Summary.from_json(archive["summary"])
-    model = Model(unpack_graph(archive), archive["entailed"], summary, learned)
+    model = Model(unpack_graph(archive), archive["entailed"], summary, learned, vectors)
     model.inputs += folder.inputs(archive)
     return model
 
@@ -57,11 +61,12 @@ class Model:
         entailed: Ints,
         summary: Summary,
         learned: Callable[[], Learned | None],
+        vectors: Callable[[], Vectors] | None = None,
     ) -> None:
         self.graph, self.entailed, self.summary = graph, entailed, summary
         self.ontology, self.names = Ontology(graph), Names(graph)
         self.inputs: list[PathLike] = list(summary.files)
-        self._load_learned = learned
+        self._load_learned, self._load_vectors = learned, vectors
 
     def complete(
         self,
@@ -189,6 +194,14 @@ class Model:
         from kgcomplete.inference.predictor import Predictor
 
         return Predictor(learned, self.ontology, self.closed, self.graph.vocabulary.id(TYPE))
+
+    @cached_property
+    def vectors(self) -> Vectors | None:
+        """None for a graph without facts. A stored model gives them without importing torch."""
+        if self._load_vectors and self.summary.validation:
+            return self._load_vectors()
+        learned = self._load_learned()
+        return Vectors(learned.numbering, learned.backend.entities.numpy()) if learned else None
 
     @cached_property
     def _known(self) -> Findings:

@@ -1,10 +1,11 @@
 """Dense numbers for the entities and relations that a model learns."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Bools, Ints, find
+from kgcomplete.graph.arrays import Bools, Floats, Ints, find
 
 
 @dataclass(frozen=True)
@@ -40,3 +41,10 @@ class Numbering:
         return np.column_stack(
             [self.entities[heads], self.relations[relations], self.entities[tails]]
         )
+
+
+class Vectors(NamedTuple):
+    """The entity vectors as a plain array, for work that has no need of torch."""
+
+    numbering: Numbering
+    entities: Floats

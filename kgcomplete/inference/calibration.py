@@ -93,20 +93,27 @@ def _missing_per_held_out(
     is_true: Bools, relations: Ints, relation_count: int, held_out_ratio: float
 ) -> Floats:
     usual, largest = USUAL_GAP / held_out_ratio, LARGEST_GAP / held_out_ratio
+    # A relation may prove to be more complete than the graph as a whole, or less.
+    at_least, at_most = np.zeros(relation_count), np.full(relation_count, np.inf)
+    for relation, rows in groups(relations):
+        at_most[relation], fewest = map(_misses_per_hit, _surest_hit_rate(is_true[rows]))
+        at_least[relation] = min(fewest, usual) if at_most[relation] < largest else 0
+    overall = _missing_overall(is_true, usual, largest)
+    # A few complete relations, as classes often are, would otherwise speak for all the others.
+    is_typical = at_most[relations] >= overall
+    if 2 * is_true[is_typical].sum() > is_true.sum():
+        overall = _missing_overall(is_true[is_typical], usual, largest)
+    return np.clip(overall, at_least, at_most)
+
+
+def _missing_overall(is_true: Bools, usual: float, largest: float) -> float:
     hits = np.cumsum(is_true)
     quarter, half = np.searchsorted(hits, [hits[-1] / 4, hits[-1] / 2]) + 1
     surest, next_surest = is_true[:quarter].mean(), is_true[quarter:half].mean()
     # A hit rate that stays level over half of the hits has reached its ceiling: all are true.
     is_level = hits[-1] >= MIN_LEVEL_HITS and next_surest >= LEVEL * surest
     bound = _misses_per_hit(surest)
-    overall = min(bound, largest if is_level and bound < largest * LEEWAY else usual)
-    missing = np.full(relation_count, overall)
-    for relation, rows in groups(relations):
-        # A relation may prove to be more complete than the graph as a whole, or less.
-        low, high = _surest_hit_rate(is_true[rows])
-        at_least = min(_misses_per_hit(high), usual) if _misses_per_hit(low) < largest else 0
-        missing[relation] = np.clip(overall, at_least, _misses_per_hit(low))
-    return missing
+    return min(bound, largest if is_level and bound < largest * LEEWAY else usual)
 
 
 def _misses_per_hit(rate: float) -> float:

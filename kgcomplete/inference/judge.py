@@ -14,7 +14,7 @@ MEMBERS = 3
 WIDTH = 64
 INNER = 32
 STEPS = 600
-EPOCHS = 8
+EPOCHS = 6
 RATE = 0.01
 DECAY = 0.1
 CHUNK_ROWS = 1 << 13
@@ -98,7 +98,7 @@ def train_judge(
     is_true, log_weight = torch.as_tensor(guesses.is_true), torch.as_tensor(contests.log_weight)
     row_relation, row_mask = _relations_and_mask(guesses.facts)
     list_relation, list_mask = _relations_and_mask(contests.facts)
-    per_epoch = int(np.clip(len(lists) // 32, 8, STEPS // 4))
+    per_epoch = int(np.clip(len(lists) // 48, 8, STEPS // 4))
     steps = min(int(STEPS * effort**0.5), EPOCHS * per_epoch)
     optimiser = AdamW(judge)
     for step in range(steps):

@@ -49,8 +49,7 @@ def fit_second_stage(
     # Rules counted anew on all the facts would differ in ways that calibration has not seen.
     rules = learn_path_rules(split.graph, random)
     untested = SecondStage(rules, Judge(relation_count), Calibration.silent(relation_count))
-    has_both_ends = [(s.graph.degree[s.held_out[:, ::2]] > 0).all(axis=1) for _, s in trials]
-    if sum(map(np.count_nonzero, has_both_ends)) < MIN_HITS:
+    if sum(split.testable for _, split in trials) < MIN_HITS:
         return untested
     contested = min(CONTESTED_FACTS, CONTEST_CELLS // (2 * split.graph.entity_count))
     all_guesses, all_contests = [], []

@@ -70,10 +70,6 @@ class Ontology:
         """An index of a closed graph, to test batch after batch of candidates against."""
         return Guard(self._constraints, closed)
 
-    def breaks(self, closed: Ints, candidates: Ints) -> Bools:
-        """`Guard.breaks` for a single batch."""
-        return self.guard(closed).breaks(candidates)
-
     def admit(self, closed: Ints, predictions: Ints, confidence: Floats) -> Findings:
         """The predictions that add no violation, taken best first, and their new consequences.
 
@@ -96,7 +92,7 @@ class Ontology:
         return Prover(self._program, derivation).prove((subject, predicate, target))
 
     def entails_rule(self, rule: Rule) -> bool:
-        """Whether the DAG gives the rule, alone or with one declared chain or transitivity."""
+        """Whether the DAG gives the rule, alone or with declared chains and transitivity."""
         return self._rule_checks.entails(rule)
 
     def contradicts_rule(self, rule: Rule) -> bool:

@@ -24,8 +24,8 @@ MIN_GAIN = 0.002
 GRACE = 3
 # A round this far below the best has overfitted; anything closer is noise, and later is better.
 OVERFIT = 0.01
-# With nothing to validate on, the graph is tiny, and this many rounds fit it.
-BLIND_ROUNDS = 3
+# With nothing to validate on, the graph is tiny or has nothing to learn, and this is enough.
+BLIND_STEPS = 75
 # The steps with falling rates that end a run, as a share of the steps before them.
 COOLING = 0.3
 VALIDATION_FACTS = 1500
@@ -51,8 +51,8 @@ class Run:
         self._last_step = epochs and math.ceil(epochs * trainer.steps_per_epoch / (1 + COOLING))
         self.kept = trainer.snapshot()
         # Fewer validation facts can show only larger differences.
-        scale = max(VALIDATION_FACTS / max(len(split.held_out), 1), 1) ** 0.5
-        self._min_gain, self._noise = MIN_GAIN * scale, OVERFIT * scale
+        scarcity = max(VALIDATION_FACTS / max(len(split.held_out), 1), 1)
+        self._min_gain, self._noise = MIN_GAIN * min(scarcity, 5), OVERFIT * scarcity**0.5
 
     @property
     def mrr(self) -> float:
@@ -79,8 +79,8 @@ class Run:
         """Whether the epochs asked for are done or, by default, validation has levelled off."""
         if self._last_step is not None:
             return int(self.trainer.steps) >= self._last_step
-        if not len(self._split.held_out):
-            return len(self.curve) >= BLIND_ROUNDS
+        if not self._split.testable:
+            return int(self.trainer.steps) >= BLIND_STEPS
         earlier = [point.mrr for point in self.curve[:-PATIENCE]]
         levelled_off = bool(earlier) and self.mrr < max(earlier) + self._min_gain
         return levelled_off or len(self.curve) >= MAX_ROUNDS

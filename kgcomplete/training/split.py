@@ -51,6 +51,11 @@ class Split:
         return index(self.train, self.numbering)
 
     @cached_property
+    def testable(self) -> int:
+        """How many held-out facts join two entities that have training facts."""
+        return int((self.graph.degree[self.held_out[:, ::2]] > 0).all(axis=1).sum())
+
+    @cached_property
     def settled(self) -> Adjacency:
         """All that needs no guessing."""
         same = len(self.known) == len(self.train)

@@ -33,3 +33,12 @@ def test_an_untested_model_keeps_the_order_but_trusts_nothing():
     strength = Calibration.silent(1).strength(np.array([-3.0, 1, 50]), np.zeros(3, dtype=int))
     assert (np.diff(strength) > 0).all()
     assert confidence_of(strength).max() < 1e-9
+
+
+def test_one_complete_relation_does_not_lower_the_confidence_of_the_others():
+    # The surest 300 guesses were all held out; of the next 2,000, every second one is a real gap.
+    relations = np.repeat([0, 1, 1], [300, 2000, 20_000])
+    is_held_out = np.concatenate([np.ones(300), np.arange(2000) % 2, np.zeros(20_000)]) > 0
+    verdicts = np.repeat([5.0, 0, -9], [300, 2000, 20_000]) - np.arange(len(relations)) * 1e-6
+    fitted = calibrate(verdicts, is_held_out, relations, 2, 0.1, is_part_of_graph=True)
+    assert confidence_of(fitted.strength(verdicts, relations))[400:2000].min() > 0.9

@@ -50,7 +50,8 @@ def test_every_command_gives_a_guess_the_same_confidence(model):
     assert predicted(model.score(list(guesses))) == pytest.approx(guesses, abs=1e-4)
     for (s, p, o), confidence in list(guesses.items())[::40]:
         for query in ((s, p, "?"), ("?", p, o), (s, "?", o)):
-            assert predicted(model.predict(*query))[s, p, o] == pytest.approx(confidence, abs=1e-4)
+            answers = predicted(model.predict(*query, top=100))
+            assert answers[s, p, o] == pytest.approx(confidence, abs=1e-4)
         assert model.explain(s, p, o)["confidence"] == pytest.approx(confidence, abs=1e-3)
 
 

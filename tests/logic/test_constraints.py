@@ -36,7 +36,7 @@ def test_each_constraint_is_reported_and_guarded(axiom, kind, lines):
     assert (violation.kind, case.lines(violation.triples)) == (kind, set(lines))
     assert case.ontology.violations(triples[:-1]) == []
     candidates = case.triples(lines[-1], "c p b")
-    assert case.ontology.breaks(triples[:-1], candidates).tolist() == [True, False]
+    assert case.ontology.guard(triples[:-1]).breaks(candidates).tolist() == [True, False]
 
 
 def test_two_names_of_one_thing_are_one_value():
@@ -44,14 +44,17 @@ def test_two_names_of_one_thing_are_one_value():
         :p a owl:FunctionalProperty, owl:IrreflexiveProperty .
         :a :p :b, :c . :b owl:sameAs :c .""")
     assert case.ontology.violations(case.closed) == []
-    assert case.ontology.breaks(case.closed, case.triples("b p c", "b p a")).tolist() == [1, 0]
+    assert case.ontology.guard(case.closed).breaks(case.triples("b p c", "b p a")).tolist() == [
+        1,
+        0,
+    ]
 
 
 def test_a_violation_that_the_graph_has_does_not_spread_or_block_the_harmless():
     case = Case("""
         :q rdfs:subPropertyOf :p . :p a owl:FunctionalProperty . :a :p :b, :c . :d :p :d .""")
     candidates = case.triples("a q b", "a q d", "a p b")
-    assert case.ontology.breaks(case.closed, candidates).tolist() == [False, True, False]
+    assert case.ontology.guard(case.closed).breaks(candidates).tolist() == [False, True, False]
 
 
 def test_a_withheld_type_may_be_needed_again_but_not_stated():
@@ -59,7 +62,12 @@ def test_a_withheld_type_may_be_needed_again_but_not_stated():
         :Person owl:disjointWith :Place . :wrote rdfs:domain :Person . :near rdfs:domain :Place .
         :Place owl:disjointWith :Tool . :cuts rdfs:domain :Tool . :x :wrote :a; :near :b .""")
     candidates = case.triples("x type Place", "x cuts b", "x wrote b", "a wrote x")
-    assert case.ontology.breaks(case.closed, candidates).tolist() == [True, True, False, False]
+    assert case.ontology.guard(case.closed).breaks(candidates).tolist() == [
+        True,
+        True,
+        False,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("seed", range(80))

@@ -1,0 +1,20 @@
+"""Process-wide settings for speed, which a command may make but a library must not."""
+
+import ctypes
+import os
+import platform
+
+# From glibc's malloc.h. The second value is the most that it accepts.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_KEPT_BYTES, _LARGEST_REUSED_BYTES = 256 << 20, 32 << 20
+
+
+def tune_process() -> None:
+    """Call this before torch is imported."""
+    # OpenMP threads that spin for long make training ten times slower on a busy machine.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+    if platform.libc_ver()[0] == "glibc":
+        # By default, each step's tensors go back to the kernel and return as page faults.
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
+        mallopt(_M_MMAP_THRESHOLD, _LARGEST_REUSED_BYTES)
