@@ -25,8 +25,8 @@ from kgcomplete.training.split import Split, Splitter
 from kgcomplete.training.trainer import Trainer
 
 # A small graph is split several times, until the second stage has this many facts to learn from.
-ENOUGH_HELD_OUT = 1500
-MAX_FOLDS = 5
+ENOUGH_HELD_OUT = 7000
+MAX_FOLDS = 4
 # Few stated facts can entail very many, and then further splits cost too much.
 FACTS_IN_ALL_FOLDS = 200_000
 # The last stretch, on all the facts, is as long as the rounds before it, up to this many epochs.
