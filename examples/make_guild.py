@@ -30,7 +30,7 @@ ONTOLOGY = f"""\
 CRAFTS = ["violin", "lute", "harp", "flute", "oboe", "horn", "drum", "organ", "zither", "bell"]
 WOODS = ["spruce", "maple", "ebony", "pear", "walnut", "boxwood", "cedar", "willow"]
 TOWNS = ["".join(p) for p in product(["Alder", "Brook", "Cold", "Elm"], ["ford", "wick", "mere"])]
-WORKSHOPS = 120
+WORKSHOPS = 70
 LEFT_OUT = 0.1
 
 Fact = tuple[str, str, str]

@@ -1,6 +1,8 @@
 """Process-wide settings for speed, which a command may make but a library must not."""
 
+import atexit
 import ctypes
+import gc
 import os
 import platform
 
@@ -13,6 +15,9 @@ def tune_process() -> None:
     """Call this before torch is imported."""
     # OpenMP threads that spin for long make training ten times slower on a busy machine.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+    # Importing torch makes many long-lived objects, which the collector need not go over.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if platform.libc_ver()[0] == "glibc":
         # By default, each step's tensors go back to the kernel and return as page faults.
         mallopt = ctypes.CDLL(None).mallopt
