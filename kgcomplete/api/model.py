@@ -19,7 +19,7 @@ from kgcomplete.graph.numbering import Numbering, Vectors
 from kgcomplete.graph.results import Findings, Origin
 from kgcomplete.graph.source import Graph
 from kgcomplete.graph.terms import TYPE
-from kgcomplete.graph.triples import TripleSet, no_triples
+from kgcomplete.graph.triples import TripleSet, no_triples, unique_triples
 from kgcomplete.logic.ontology import Ontology
 from kgcomplete.progress import Progress, silent
 from kgcomplete.settings import DEFAULT_MIN_CONFIDENCE, DEFAULT_MODEL
@@ -183,7 +183,7 @@ class Model:
     @cached_property
     def closed(self) -> Ints:
         """The stated and the entailed triples."""
-        return TripleSet(self._known.triples).to_array()
+        return unique_triples(self.graph.triples, self.entailed)
 
     @cached_property
     def predictor(self) -> Predictor | None:

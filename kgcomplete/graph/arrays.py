@@ -39,6 +39,20 @@ def spread(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) + shift[owner]
 
 
+def evenly(
+    starts: Ints, counts: Ints, limit: int, random: np.random.Generator | None = None
+) -> tuple[Ints, Ints, Floats]:
+    """As `spread`, but up to `limit` evenly spaced positions a range, and how many each stands for.
+
+    Each lies in the middle of its stretch or, with `random`, at an offset drawn for its range.
+    """
+    taken = np.minimum(counts, limit)
+    owner, number = spread(np.zeros_like(taken), taken)
+    stride = (counts / np.maximum(taken, 1))[owner]
+    offset = 0.5 if random is None else random.random(len(counts))[owner]
+    return owner, starts[owner] + ((number + offset) * stride).astype(np.int64), stride
+
+
 def matches(sorted_keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     """An equi-join: every pair (position in `wanted`, position in `sorted_keys`) of equal keys."""
     starts = np.searchsorted(sorted_keys, wanted, side="left")

@@ -38,23 +38,11 @@ def predictions(
     guesses = without(predictor.ontology.close_under_dag(guesses), predictor.closed)
     confidence = confidences(predictor, guesses)
     sure = confidence >= floor
-    found = _admit(predictor, guesses[sure], confidence[sure])
+    found = predictor.ontology.admit(predictor.closed, guesses[sure], confidence[sure])
     if top is not None and len(found) > top:
         best = found[:top]
-        chosen = predictor.ontology.admit(predictor.closed, best.triples, best.confidence)
-        found = _best_first(chosen)
+        found = predictor.ontology.admit(predictor.closed, best.triples, best.confidence)
     return found
-
-
-def _admit(predictor: Predictor, triples: Ints, confidence: Floats) -> Findings:
-    best_first = np.argsort(-confidence, kind="stable")
-    return _best_first(
-        predictor.ontology.admit(predictor.closed, triples[best_first], confidence[best_first])
-    )
-
-
-def _best_first(findings: Findings) -> Findings:
-    return findings[np.argsort(-findings.confidence, kind="stable")]
 
 
 def _search(predictor: Predictor, floor: float, top: int | None, progress: Progress) -> Ints:

@@ -10,10 +10,10 @@ from kgcomplete.graph.arrays import (
     Ints,
     batches,
     distinct,
+    evenly,
     matches,
     place_in_run,
     run_starts,
-    spread,
 )
 from kgcomplete.graph.edges import Adjacency, reverse
 
@@ -92,17 +92,6 @@ def _unpack(keys: Ints, role_count: int) -> Ints:
     return np.column_stack(np.unravel_index(keys, (role_count + 1,) * 3)) - 1
 
 
-def _thin(
-    starts: Ints, counts: Ints, limit: int, random: np.random.Generator
-) -> tuple[Ints, Ints, Floats]:
-    """Up to `limit` evenly spaced positions of each range, and how many each stands for."""
-    taken = np.minimum(counts, limit)
-    stride = counts / np.maximum(taken, 1)
-    owner, number = spread(np.zeros_like(taken), taken)
-    offset = (number + random.random(len(counts))[owner]) * stride[owner]
-    return owner, starts[owner] + offset.astype(np.int64), stride[owner]
-
-
 def _edges_at(graph: Adjacency, positions: Ints) -> Ints:
     return np.column_stack(
         [graph.anchors[positions], graph.roles[positions], graph.answers[positions]]
@@ -117,7 +106,7 @@ def _sample_facts(
     limit = max(
         MIN_SAMPLED_PER_RELATION, min(2 * SAMPLED_FACTS, len(graph) // 2) // graph.role_count
     )
-    _, position, weight = _thin(starts[::2], graph.role_sizes[::2], limit, random)
+    _, position, weight = evenly(starts[::2], graph.role_sizes[::2], limit, random)
     edges = _edges_at(graph, by_role[position])
     turn = graph.degree[edges[:, 0]] > graph.degree[edges[:, 2]]
     return np.where(turn[:, None], reverse(edges), edges), weight
@@ -130,14 +119,14 @@ def _connect(
 
     def neighbours(entities: Ints, limit: int) -> tuple[Ints, Ints, Ints, Floats]:
         starts, counts = graph.first_edge[entities], graph.degree[entities]
-        owner, position, weight = _thin(starts, counts, limit, random)
+        owner, position, weight = evenly(starts, counts, limit, random)
         return owner, graph.roles[position], graph.answers[position], weight
 
     def links(pairs: Bools, anchors: Ints, answers: Ints, limit: int) -> tuple[Ints, Ints, Floats]:
         # Under a deep hierarchy, hundreds of roles can link one pair.
         starts, counts = graph.links(anchors, answers)
         linked = np.flatnonzero(pairs & (counts > 0))
-        owner, position, weight = _thin(starts[linked], counts[linked], limit, random)
+        owner, position, weight = evenly(starts[linked], counts[linked], limit, random)
         return linked[owner], graph.link_roles[position], weight
 
     start, own_role, end = facts.T
@@ -181,7 +170,7 @@ def _count_paths(
     longer = np.flatnonzero(bodies[:, 1] != NO_STEP)
     for part in batches(np.full(len(longer), SAMPLED_MIDDLES), 1 << 20):
         first, second, last = bodies[longer[part]].T
-        body, position, weight = _thin(
+        body, position, weight = evenly(
             starts[second], graph.role_sizes[second], SAMPLED_MIDDLES, random
         )
         near, role, far = _edges_at(graph, by_role[position]).T

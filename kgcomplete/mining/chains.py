@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Bools, Floats, Ints, batches, spread
+from kgcomplete.graph.arrays import Bools, Floats, Ints, batches, evenly, spread
 from kgcomplete.graph.edges import as_facts
 from kgcomplete.graph.results import RuleKind
 from kgcomplete.mining.counting import count
 from kgcomplete.mining.overlaps import meetings
-from kgcomplete.mining.roles import RoleIndex, evenly
+from kgcomplete.mining.roles import RoleIndex
 from kgcomplete.mining.table import Rows, new_rows
 
 SAMPLED_FACTS = 100_000

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kgcomplete.graph.arrays import Floats, Ints, spread
+from kgcomplete.graph.arrays import Ints, evenly
 from kgcomplete.graph.edges import Adjacency
 
 
@@ -19,14 +19,6 @@ def from_forward_rows(rows: NDArray[Any]) -> NDArray[Any]:
     """The whole matrix of a figure that stays the same when both roles are reversed."""
     backward = rows[:, np.arange(rows.shape[1]) ^ 1]
     return np.stack([rows, backward], axis=1).reshape(2 * len(rows), -1)
-
-
-def evenly(starts: Ints, counts: Ints, limit: int) -> tuple[Ints, Ints, Floats]:
-    """Up to `limit` evenly spaced positions of each range: range, position, and weight."""
-    taken = np.minimum(counts, limit)
-    owner, number = spread(np.zeros_like(taken), taken)
-    stride = (counts / np.maximum(taken, 1))[owner]
-    return owner, starts[owner] + ((number + 0.5) * stride).astype(np.int64), stride
 
 
 class RoleIndex(Adjacency):
