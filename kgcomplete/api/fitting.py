@@ -14,6 +14,7 @@ from kgcomplete.api.model import Model
 from kgcomplete.api.summary import Summary
 from kgcomplete.errors import KgError
 from kgcomplete.formats.files import files_behind
+from kgcomplete.formats.names import Names
 from kgcomplete.formats.reading import ReadOptions, Source, read_facts, read_graph
 from kgcomplete.graph.arrays import Ints, distinct
 from kgcomplete.graph.source import Graph
@@ -76,6 +77,9 @@ def fit(
         if len(splitter.facts):
             checkpoint = folder.checkpoint if folder else None
             learned, validation = learner.learn(split, checkpoint, resume)
+            names = Names(graph)
+            for row in validation.by_relation:
+                row["relation"] = names.full(row["relation"])
             if resume and not learner.resumed:
                 notes.append("there was no checkpoint to resume, so training began afresh")
         entailed = without(closure.triples, graph.triples)

@@ -112,6 +112,8 @@ class Learner:
             hits_at_1=stage.hits_at_1,
             hits_at_10=stage.hits_at_10,
             best_confidence=stage.best_confidence,
+            by_relation=stage.by_relation,
+            reliability=stage.reliability,
         )
         learned = Learned(
             split.numbering, facts, backend.cpu(), stage.rules, stage.judge, stage.calibration

@@ -1,6 +1,6 @@
 """What a fit found out, kept with the model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -17,6 +17,11 @@ class Validation:
     hits_at_10: float | None
     best_confidence: float
     """The confidence of the surest guess during the test."""
+    by_relation: list[dict[str, Any]] = field(default_factory=list)
+    """For each `relation` tested: `held_out`, `mrr`, `hits_at_1` and `hits_at_10`."""
+    reliability: list[dict[str, Any]] = field(default_factory=list)
+    """For each band of confidence: its number of `guesses`, their mean `confidence`, the
+    `held_out_share` of them, and the `share_true` that is estimated from it."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from kgcomplete.graph.arrays import Floats, Ints, batches
 from kgcomplete.graph.edges import as_facts, forward_edges
 from kgcomplete.graph.results import Findings
-from kgcomplete.graph.triples import no_triples, unique_triples, without
+from kgcomplete.graph.triples import TripleSet, no_triples, unique_triples, without
 from kgcomplete.inference import candidates
 from kgcomplete.inference.calibration import confidence_of
 from kgcomplete.inference.predictor import Predictor
@@ -38,11 +38,23 @@ def predictions(
     guesses = without(predictor.ontology.close_under_dag(guesses), predictor.closed)
     confidence = confidences(predictor, guesses)
     sure = confidence >= floor
-    found = predictor.ontology.admit(predictor.closed, guesses[sure], confidence[sure])
+    found = _admit(predictor, guesses[sure], confidence[sure])
     if top is not None and len(found) > top:
         best = found[:top]
         found = predictor.ontology.admit(predictor.closed, best.triples, best.confidence)
     return found
+
+
+def _admit(predictor: Predictor, guesses: Ints, confidence: Floats) -> Findings:
+    """Admit the guesses, but for those that complete a proof of a rejected triple."""
+    rejected = TripleSet(predictor.rejected)
+    while True:
+        found = predictor.ontology.admit(predictor.closed, guesses, confidence)
+        # A consequence has the confidence of its weakest premise, which names the guess to drop.
+        is_culprit = np.isin(confidence, found.confidence[rejected.contains(found.triples)])
+        if not is_culprit.any():
+            return found
+        guesses, confidence = guesses[~is_culprit], confidence[~is_culprit]
 
 
 def _search(predictor: Predictor, floor: float, top: int | None, progress: Progress) -> Ints:

@@ -34,8 +34,8 @@ class Contests:
     """How many of the shortlist's rivals a column stands for; -inf for padding."""
     look_alikes: Ints
     """How many other entities the answer cannot be told from: some, if it has no facts."""
-    asked: Ints
-    """Per split, how many answers were looked for, shortlisted or not."""
+    missed: Ints
+    """The relation of each held-out answer that was on no shortlist."""
 
 
 def guesses(evidence: Evidence, split: Split, limit: int, random: np.random.Generator) -> Guesses:
@@ -64,6 +64,7 @@ def contests(evidence: Evidence, split: Split, limit: int, random: np.random.Gen
     answer = np.where(graph.degree[edges[:, 2]] > 0, edges[:, 2], stranger)
     keys = found.query * graph.entity_count + found.edges[:, 2]
     winner = find(keys, query * graph.entity_count + answer)
+    missed = edges[winner < 0, 1] // 2
     edges, query, winner = edges[winner >= 0], query[winner >= 0], winner[winner >= 0]
 
     stands_for = np.where(found.edges[:, 2] == stranger, (graph.degree == 0).sum(), 1)
@@ -80,8 +81,7 @@ def contests(evidence: Evidence, split: Split, limit: int, random: np.random.Gen
     used, where = np.unique(members, return_inverse=True)
     features = evidence.features(found.edges[used], found.path_features[used])
     features = features[where].reshape(-1, LIST_WIDTH, FEATURES)
-    asked = np.array([2 * len(split.held_out[:limit])])
-    return Contests(as_facts(edges), features, log_weight, stands_for[winner] - 1, asked)
+    return Contests(as_facts(edges), features, log_weight, stands_for[winner] - 1, missed)
 
 
 def _sample_rivals(

@@ -10,7 +10,7 @@ from kgcomplete.backends import Backend
 from kgcomplete.graph.arrays import Floats, Ints, batches, find, spread
 from kgcomplete.graph.edges import Adjacency, as_facts, forward_edges
 from kgcomplete.graph.numbering import Numbering
-from kgcomplete.graph.triples import TripleSet
+from kgcomplete.graph.triples import TripleSet, no_triples, without
 from kgcomplete.inference.calibration import Calibration
 from kgcomplete.inference.features import Evidence
 from kgcomplete.inference.judge import Judge
@@ -20,6 +20,7 @@ from kgcomplete.logic.ontology import Ontology
 from kgcomplete.training.split import index
 
 ROWS_PER_BATCH = 1 << 18
+_NONE = no_triples()
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,16 @@ class Learned:
 class Predictor:
     """Gives each triple a *strength*, which `calibration.confidence_of` turns into a confidence."""
 
-    def __init__(self, learned: Learned, ontology: Ontology, closed: Ints, type_id: int) -> None:
+    def __init__(
+        self,
+        learned: Learned,
+        ontology: Ontology,
+        closed: Ints,
+        type_id: int,
+        rejected: Ints = _NONE,
+    ) -> None:
+        """`rejected` triples are never guessed, nor is anything that implies one."""
+        self.rejected = without(rejected, closed) if len(rejected) else rejected
         self.learned, self.numbering = learned, learned.numbering
         self.ontology, self.closed = ontology, closed
         self.evidence = Evidence(
@@ -62,6 +72,8 @@ class Predictor:
         is_loop = (facts[:, 0] == facts[:, 2]) & (facts[:, 0] != self.numbering.stranger)
         strength[is_loop & ~graph.reflexive[edges[:, 1]]] = -np.inf
         strength[graph.role_sizes[edges[:, 1]] == 0] = -np.inf
+        if len(self.rejected):
+            strength[self._refuted.contains(facts)] = -np.inf
         return strength
 
     def strength(self, edges: Ints, path_features: Floats | None = None) -> Floats:
@@ -83,6 +95,13 @@ class Predictor:
 
     def premises(self, facts: Ints) -> tuple[Ints, Ints, Floats]:
         """What implies each fact, itself included: the fact's row, the premise and its strength."""
+        owner, premises = self._implying(facts)
+        once = TripleSet(premises)
+        edges = forward_edges(once.to_array())
+        strength = self._allowed_strength(edges, self.evidence.path_features(edges))
+        return owner, premises, strength[once.positions(premises)]
+
+    def _implying(self, facts: Ints) -> tuple[Ints, Ints]:
         edges = forward_edges(facts)
         owner = np.arange(len(facts))
         if self._type_relation >= 0:
@@ -92,11 +111,11 @@ class Predictor:
             edges = edges[owner]
             edges[:, 2] = np.where(is_type[owner], subclass, edges[:, 2])
         row, role = _members(self._subroles, edges[:, 1])
-        premises = as_facts(np.column_stack([edges[row, 0], role, edges[row, 2]]))
-        once = TripleSet(premises)
-        edges = forward_edges(once.to_array())
-        strength = self._allowed_strength(edges, self.evidence.path_features(edges))
-        return owner[row], premises, strength[once.positions(premises)]
+        return owner[row], as_facts(np.column_stack([edges[row, 0], role, edges[row, 2]]))
+
+    @cached_property
+    def _refuted(self) -> TripleSet:
+        return TripleSet(self._implying(self.numbering.encode_known(self.rejected))[1])
 
     def _allowed_strength(self, edges: Ints, path_features: Floats) -> Floats:
         strength = self.own_strength(edges, path_features)

@@ -1,13 +1,13 @@
 """Fitting the judge and its calibration on one or more splits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import numpy as np
 
 from kgcomplete.backends import Backend
-from kgcomplete.inference import examples
+from kgcomplete.inference import examples, scorecard
 from kgcomplete.inference.calibration import Calibration, calibrate, confidence_of
 from kgcomplete.inference.examples import Contests, Guesses
 from kgcomplete.inference.features import Evidence
@@ -34,6 +34,9 @@ class SecondStage:
     best_confidence: float = 0.0
     hits_at_1: float | None = None
     hits_at_10: float | None = None
+    by_relation: list[dict[str, Any]] = field(default_factory=list)
+    """Each `relation` is a term id."""
+    reliability: list[dict[str, Any]] = field(default_factory=list)
 
 
 def fit_second_stage(
@@ -62,10 +65,17 @@ def fit_second_stage(
     if guesses.is_true.sum() + len(contests.facts) < MIN_HITS:
         return untested
     judge = train_judge(guesses, contests, relation_count, seed, effort)
-    ranks = judge.unbiased_ranks(contests)
-    hits = [float((ranks <= k).sum() / contests.asked.sum()) for k in (1, 10)]
+    ranks = np.append(judge.unbiased_ranks(contests), np.full(len(contests.missed), np.inf))
+    asked = split.numbering.relations[np.append(contests.facts[:, 1], contests.missed)]
+    stage = replace(
+        untested,
+        judge=judge,
+        hits_at_1=float(np.mean(ranks <= 1)),
+        hits_at_10=float(np.mean(ranks <= 10)),
+        by_relation=scorecard.by_relation(asked, ranks),
+    )
     if guesses.is_true.sum() < MIN_HITS:
-        return SecondStage(rules, judge, untested.calibration, 0.0, *hits)
+        return stage
     verdicts, relations = judge.unbiased_verdicts(guesses), guesses.facts[:, 1]
     calibration = calibrate(
         verdicts,
@@ -75,8 +85,11 @@ def fit_second_stage(
         split.held_out_ratio,
         split.is_part_of_graph,
     )
-    best = confidence_of(calibration.strength(verdicts, relations)).max()
-    return SecondStage(rules, judge, calibration, float(best), *hits)
+    confidence = confidence_of(calibration.strength(verdicts, relations))
+    stands_for = np.exp(calibration.factors[relations])
+    bands = scorecard.reliability(confidence, guesses.is_true, stands_for, split.is_part_of_graph)
+    best = float(confidence.max())
+    return replace(stage, calibration=calibration, best_confidence=best, reliability=bands)
 
 
 def _join(parts: list[Examples]) -> Examples:
