@@ -10,6 +10,7 @@ DeviceName = Literal["auto", "cpu", "cuda", "mps"]
 
 DEFAULT_MODEL = "kgcomplete-model"
 DEFAULT_MIN_CONFIDENCE = 0.8
+DEFAULT_REPORT_ROWS = 500
 MAX_DIM = 4096
 
 
