@@ -21,6 +21,7 @@ from kgcomplete.graph.terms import TYPE, rdfs
 
 _LABELS = (rdfs("label"), "<http://www.w3.org/2004/02/skos/core#prefLabel>")
 _BREAKS_ROW = re.compile("[\t\n\r]")
+_BREAKS_WORD = re.compile(r"\s", re.ASCII)
 _LISTED = 5
 _SHORTLIST = 200
 
@@ -43,15 +44,19 @@ class Names:
 
     def full(self, term_id: int) -> str:
         """For programs: an IRI without brackets, a table name as written, a literal in quotes."""
-        name = self.written(term_id)
-        if _BREAKS_ROW.search(name):
-            term = self.term(term_id)
-            return term[1:-1] if term[0] == "<" else term
-        return name
+        return self._written_without(_BREAKS_ROW, term_id)
+
+    def word(self, term_id: int) -> str:
+        """As `full`, but a name with a space gives way to its IRI too."""
+        return self._written_without(_BREAKS_WORD, term_id)
+
+    def label(self, term_id: int) -> str | None:
+        """The term's best label, if it has one."""
+        return self._best_labels.get(term_id)
 
     def short(self, term_id: int) -> str:
         """For a terminal: a label that no other term has, or else a prefixed name."""
-        label = self._best_labels.get(term_id)
+        label = self.label(term_id)
         return visible(label if label and self._label_uses[label] == 1 else self._prefixed(term_id))
 
     def resolve(self, text: str, among: Ints | None = None) -> int:
@@ -74,6 +79,13 @@ class Names:
         nearest = ", ".join(excerpt(self._prefixed(n)) for n in self._nearest(text, among))
         advice = f"the nearest names are {nearest}" if nearest else "check the spelling"
         raise KgError(f"the graph has no '{excerpt(text)}'; {advice}")
+
+    def _written_without(self, breaks: re.Pattern[str], term_id: int) -> str:
+        name = self.written(term_id)
+        if breaks.search(name):
+            term = self.term(term_id)
+            return term[1:-1] if term[0] == "<" else term
+        return name
 
     def _prefixed(self, term_id: int) -> str:
         term, name = self.term(term_id), self.written(term_id)
