@@ -39,7 +39,6 @@ from kgcomplete.logic.ontology import Ontology
 from kgcomplete.mining.pairs import ACCEPTABLE, Pairs
 from kgcomplete.mining.resemblance import MIN_FACTS, clues
 from kgcomplete.mining.survey import Survey
-from kgcomplete.settings import Settings
 from kgcomplete.training.devices import choose_device
 from kgcomplete.training.recipes import fast_recipe
 from kgcomplete.training.split import Splitter
@@ -202,8 +201,8 @@ def surveyed(facts: list[Triple], backend: str) -> tuple[Survey, list[str]]:
     triples, ontology = graph.triples, Ontology(graph)
     splitter = Splitter(triples, triples, ontology, seed=0)
     entities, relations = splitter.numbering.entities, splitter.numbering.relations
-    model = BACKENDS[backend](len(entities) + 1, ontology.role_order(relations), Settings().dim)
     recipe = fast_recipe(backend, len(splitter.facts), len(entities) + 1)
+    model = BACKENDS[backend](len(entities) + 1, ontology.role_order(relations), recipe.dim)
     trainer = Trainer(model, recipe, choose_device("cpu"), seed=0)
     trainer.use(splitter.facts)
     half = max(EPOCHS * trainer.steps_per_epoch, MIN_STEPS) // 2

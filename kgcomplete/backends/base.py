@@ -1,7 +1,7 @@
 """What training, inference and mining ask of an embedding model."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import torch
@@ -26,7 +26,7 @@ class Queries(Protocol):
     def against(self, candidates: Tensor) -> Tensor:
         """Score all candidates for all queries: `[n, dim]` gives `[b, n]`."""
 
-    def penalty(self) -> Tensor:
+    def penalty(self, power: int) -> Tensor:
         """The regulariser on the relation vectors that the batch uses."""
 
 
@@ -40,10 +40,9 @@ class Backend(nn.Module, ABC):
     name: ClassVar[str]
     entities: Tensor
 
-    def __init__(self, entity_count: int, order: csr_array, dim: int) -> None:
+    def __init__(self, entity_count: int, order: csr_array, dim: int, **options: Any) -> None:
         super().__init__()
-        self.order = order
-        self.dim = dim
+        self.order, self.dim, self.options = order, dim, options
         self.relation_count = order.shape[0] // 2
         self.register_buffer("entities", torch.zeros(entity_count, dim))
 
@@ -56,11 +55,19 @@ class Backend(nn.Module, ABC):
         """Queries from `[b, dim]` anchor vectors and `[b]` role numbers."""
 
     @abstractmethod
-    def entity_penalty(self, vectors: Tensor) -> Tensor:
-        """The regulariser on the entity vectors that a batch uses."""
+    def fix_shapes(self) -> None:
+        """From now on, let `ask` prepare every relation, not only those that are asked about.
 
-    def constrain(self, rows: Tensor) -> None:
-        """Bring entity rows back into their allowed region after an update."""
+        No shape then depends on the data, so a GPU never has to report back in mid-step.
+        """
+
+    @abstractmethod
+    def relation_vectors(self) -> Tensor:
+        """`[relation_count, dim]`: each relation as one vector."""
+
+    def resized(self, entity_count: int, order: csr_array) -> "Backend":
+        """A backend of the same kind for another graph, with all weights 0."""
+        return type(self)(entity_count, order, self.dim, **self.options)
 
     def score(self, edges: Tensor) -> Tensor:
         """The score of each (anchor, role, answer)."""

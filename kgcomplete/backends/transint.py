@@ -9,16 +9,17 @@ inside each parent's (see `flat_layout`), so no pair is further from the parent 
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
-from torch.nn.functional import one_hot, pad
+from torch.nn.functional import pad
 
 from kgcomplete.backends.base import Backend
 from kgcomplete.backends.flat_layout import lay_out
 
-DIRECTIONS = 4
 # Lets dependent spanning vectors, as in a diamond, be orthonormalised too.
 RIDGE = 1e-5
 # Matrix kernels are compiled per shape, so the numbers of basis rows and flats are rounded up.
@@ -41,6 +42,10 @@ class FlatQueries:
     flat: Tensor
     """Each query's row of `membership`."""
 
+    def projected(self) -> Tensor:
+        """The targets without their parts along their flats."""
+        return self.targets - ((self.targets @ self.basis.T) * self.is_own) @ self.basis
+
     def each(self, answers: Tensor) -> Tensor:
         gap = answers - self.targets
         along = (gap @ self.basis.T) * self.is_own
@@ -48,20 +53,41 @@ class FlatQueries:
 
     def against(self, candidates: Tensor) -> Tensor:
         # -|P(t - x)|² = 2 Px·t - |Pt|² - |Px|², all three in one matrix product.
-        projected = self.targets - ((self.targets @ self.basis.T) * self.is_own) @ self.basis
+        projected = self.projected()
         along = (candidates @ self.basis.T).square() @ self.membership.T
         own_length = projected.square().sum(dim=1, keepdim=True)
         lengths = candidates.square().sum(dim=1, keepdim=True) - along
-        which_flat = one_hot(self.flat, len(self.membership))
-        left = torch.cat([2 * projected, -own_length, -which_flat], dim=1)
+        which_flat = projected.new_zeros(len(projected), len(self.membership))
+        which_flat.scatter_(1, self.flat[:, None], -1)
+        left = torch.cat([2 * projected, -own_length, which_flat], dim=1)
         return left @ torch.cat([candidates, torch.ones_like(lengths[:, :1]), lengths], dim=1).T
 
-    def penalty(self) -> Tensor:
+    def penalty(self, power: int) -> Tensor:
         return self.targets.new_zeros(())
 
 
+class Spans(NamedTuple):
+    """The vectors that span flats of similar rank, padded with zeros to `[flats, rank]`."""
+
+    owners: Tensor
+    vectors: Tensor
+    signs: Tensor
+    shifts: Tensor
+    real_rows: Tensor
+
+
+class Selection(NamedTuple):
+    """All that is known about some flats' bases without looking at the weights."""
+
+    spans: list[Spans]
+    membership: Tensor
+
+
 class TransInt(Backend):
-    """Flats built bottom-up, so that containment holds for any DAG and any parameter values."""
+    """Flats built bottom-up, so that containment holds for any DAG and any parameter values.
+
+    `directions` is how many a relation has of its own. The paper's relations are lines, with 1.
+    """
 
     name = "transint"
     owner: Tensor
@@ -71,19 +97,23 @@ class TransInt(Backend):
     parallel: Tensor
     offsets: Tensor
     spanning: Tensor
+    by_pool: Tensor
 
-    def __init__(self, entity_count: int, order: csr_array, dim: int) -> None:
-        super().__init__(entity_count, order, dim)
+    def __init__(self, entity_count: int, order: csr_array, dim: int, directions: int = 4) -> None:
+        super().__init__(entity_count, order, dim, directions=directions)
         self.max_rank = dim // 2
-        directions = min(DIRECTIONS, self.max_rank)
+        directions = min(directions, self.max_rank)
         layout = lay_out(order, directions, self.max_rank)
-        for name, array in vars(layout).items():
+        by_pool = np.argsort(layout.pool, kind="stable")
+        for name, array in {**vars(layout), "by_pool": by_pool}.items():
             self.register_buffer(name, torch.tensor(array), persistent=False)
-        pools = int(layout.pool.max()) + 1
+        self._pool_sizes = np.bincount(layout.pool + 1).tolist()
+        pools = len(self._pool_sizes) - 1
         self.points = nn.Parameter(torch.zeros(self.relation_count, dim))
         self.directions = nn.Parameter(torch.zeros(self.relation_count, directions, dim))
         self.pool_centres = nn.Parameter(torch.zeros(pools, dim))
         self.pool_axes = nn.Parameter(torch.zeros(pools, self.max_rank, dim))
+        self._fixed: Selection | None = None
 
     def initialise(self, generator: torch.Generator) -> None:
         self.entities.normal_(0, 0.01, generator=generator)
@@ -92,55 +122,72 @@ class TransInt(Backend):
 
     def ask(self, anchors: Tensor, roles: Tensor) -> FlatQueries:
         owners = self.owner[roles]
-        used, flat = self.parallel[owners].unique(return_inverse=True)
+        selection, flat = self._fixed, self.parallel[owners]
+        if selection is None:
+            used, flat = flat.unique(return_inverse=True)
+            selection = self._select(used)
         points, vectors = self._points_and_vectors()
-        basis, holder = self._bases(used, points, vectors)
-        flats = torch.arange(len(used) + -(len(used) + 1) % FLAT_BLOCK, device=used.device)
-        membership = (holder == flats[:, None]).float()
+        basis = torch.cat([_basis(spans, points, vectors) for spans in selection.spans])
+        membership = selection.membership
+        basis = pad(basis, (0, 0, 0, membership.shape[1] - len(basis)))
         targets = anchors + points.index_select(0, owners) * self.sign[roles, None]
         return FlatQueries(targets, basis, membership.index_select(0, flat), membership, flat)
 
-    def entity_penalty(self, vectors: Tensor) -> Tensor:
-        return vectors.square().sum()
+    def fix_shapes(self) -> None:
+        self._fixed = self._select(torch.arange(self.relation_count, device=self.owner.device))
+
+    @torch.no_grad()
+    def relation_vectors(self) -> Tensor:
+        """The point of each flat that is nearest to the origin."""
+        roles = torch.arange(0, len(self.owner), 2, device=self.owner.device).split(ROW_BLOCK)
+        return torch.cat([self.ask(self.points.new_zeros(1), part).projected() for part in roles])
 
     def _points_and_vectors(self) -> tuple[Tensor, Tensor]:
         """Each relation's point, and the table that `FlatLayout.spanning` indexes."""
         points: Tensor = self.points
         directions: Tensor = self.directions
-        for number, axes in enumerate(self.pool_axes):
+        for number, rows in enumerate(self.by_pool.split(self._pool_sizes)[1:]):
             # In a pool, a vector's leading elements are its coordinates along the pool's axes.
-            rows = (self.pool == number).nonzero()[:, 0]
+            axes, rank = self.pool_axes[number], self.max_rank
             centres = self.pool_sign[rows, None] * self.pool_centres[number]
-            points = points.index_copy(0, rows, centres + points[rows, : self.max_rank] @ axes)
-            directions = directions.index_copy(0, rows, directions[rows, :, : self.max_rank] @ axes)
+            points = points.index_copy(
+                0, rows, centres + points[:, :rank].index_select(0, rows) @ axes
+            )
+            directions = directions.index_copy(
+                0, rows, directions[..., :rank].index_select(0, rows) @ axes
+            )
         points = points * self.sign[::2, None].abs()
         return points, torch.cat([points, directions.flatten(0, 1), self.pool_axes.flatten(0, 1)])
 
-    def _bases(self, owners: Tensor, points: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor]:
-        """Orthonormal rows for the owners' flats, and each row's place in `owners`."""
+    def _select(self, owners: Tensor) -> Selection:
         starts = self.offsets[owners]
         ranks = self.offsets[owners + 1] - starts
-        # Flats of similar rank are padded with zero rows and factorised together.
+        # Flats of similar rank are factorised together.
         size_class = (ranks.float().log2() / 2).ceil()
-        bases, holders = [], []
-        for size in size_class.unique():
+        spans, holders = [], []
+        for size in size_class[ranks > 0].unique():
             group = (size_class == size).nonzero()[:, 0]
             slot = torch.arange(int(ranks[group].max()), device=owners.device)
             is_real = slot < ranks[group, None]
-            vector, sign, shift = self.spanning[(starts[group, None] + slot) * is_real].unbind(2)
-            span = vectors.index_select(0, vector.flatten()).view(*vector.shape, -1)
-            span = span * (sign * is_real)[..., None]
-            span = span - points[owners[group], None] * (shift * is_real)[..., None]
-            bases.append(_orthonormalise(span)[is_real])
-            holders.append(group[:, None].expand_as(is_real)[is_real])
-        basis, holder = torch.cat(bases), torch.cat(holders)
-        spare = -len(holder) % ROW_BLOCK
-        return pad(basis, (0, 0, 0, spare)), pad(holder, (0, spare), value=-1)
+            rows = self.spanning[(starts[group, None] + slot) * is_real] * is_real[..., None]
+            place, column = is_real.nonzero().T
+            signs, shifts = rows[..., 1:].float().split(1, dim=2)
+            spans.append(
+                Spans(owners[group], rows[..., 0], signs, shifts, place * len(slot) + column)
+            )
+            holders.append(group[place])
+        holder = torch.cat(holders)
+        holder = pad(holder, (0, -len(holder) % ROW_BLOCK), value=-1)
+        flats = torch.arange(len(owners) + -(len(owners) + 1) % FLAT_BLOCK, device=owners.device)
+        return Selection(spans, (holder == flats[:, None]).float())
 
 
-def _orthonormalise(spans: Tensor) -> Tensor:
-    """Cholesky QR of a batch of `[rank, dim]` matrices."""
-    gram = spans @ spans.mT
+def _basis(spans: Spans, points: Tensor, vectors: Tensor) -> Tensor:
+    """Orthonormal rows for the flats, one flat below the other, by Cholesky QR."""
+    span = vectors.index_select(0, spans.vectors.flatten()).view(*spans.vectors.shape, -1)
+    span = span * spans.signs - points.index_select(0, spans.owners)[:, None] * spans.shifts
+    gram = span @ span.mT
     lengths = gram.diagonal(dim1=1, dim2=2).detach()
     factor = torch.linalg.cholesky_ex(gram + torch.diag_embed(RIDGE * (lengths + RIDGE)))[0]
-    return torch.linalg.solve_triangular(factor, spans, upper=False)
+    rows = torch.linalg.solve_triangular(factor, span, upper=False)
+    return rows.flatten(0, 1).index_select(0, spans.real_rows)

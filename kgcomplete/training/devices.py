@@ -34,15 +34,20 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
-def check_memory(entity_count: int, dim: int, backends: int, device: torch.device) -> None:
-    """Refuse at once a model that cannot fit, rather than be killed half-way."""
-    needed = TABLE_COPIES * backends * entity_count * dim * torch.float32.itemsize
-    on_gpu = device.type == "cuda"
-    available = torch.cuda.mem_get_info(device)[0] if on_gpu else _free_memory()
+def gpu_memory(device: torch.device) -> int:
+    """The free bytes of a CUDA device; 0 for any other."""
+    return torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else 0
+
+
+def check_memory(entity_count: int, dims: list[int], device: torch.device) -> None:
+    """Refuse at once backends that cannot fit, rather than be killed half-way."""
+    needed = TABLE_COPIES * entity_count * sum(dims) * torch.float32.itemsize
+    available = gpu_memory(device) or _free_memory()
     if needed > available:
         raise KgError(
-            f"training {entity_count:,} entities with --dim {dim} needs {needed / 2**30:.1f} GiB, "
-            f"and {available / 2**30:.1f} GiB are free; use a smaller --dim, or name one --backend"
+            f"training {entity_count:,} entities with --dim {max(dims)} needs "
+            f"{needed / 2**30:.1f} GiB, and {available / 2**30:.1f} GiB are free; "
+            "use a smaller --dim, or name one --backend"
         )
 
 

@@ -1,7 +1,8 @@
-"""Loss functions, given by their gradients with respect to the scores."""
+"""Loss functions."""
 
 import torch
 from torch import Tensor
+from torch.nn.functional import softplus
 
 
 @torch.no_grad()
@@ -15,14 +16,24 @@ def sampled_softmax_gradients(
     """Cross-entropy of the true answer against shared negatives, with the logQ correction.
 
     The true answer takes its own column if it was drawn as a negative, and otherwise column 0,
-    which holds no entity. Writing the gradient out spares autograd several copies of the matrix.
+    which holds no entity. Writing the gradient out spares autograd several copies of the matrix,
+    and `negative_scores` is used up.
     """
-    rows = torch.arange(len(true_scores), device=true_scores.device)
-    logits = negative_scores - log_chance.to(negative_scores.dtype)
-    logits[rows, banned_column] = -torch.inf
-    logits[:, 0] = -torch.inf
-    logits[rows, answer_column] = true_scores.to(logits.dtype)
+    answer_column, banned_column = answer_column[:, None], banned_column[:, None]
+    logits = negative_scores.detach().sub_(log_chance.to(negative_scores.dtype))
+    logits.scatter_(1, banned_column, -torch.inf)
+    logits[:, 0].fill_(-torch.inf)
+    logits.scatter_(1, answer_column, true_scores[:, None].to(logits.dtype))
     shares = logits.softmax(dim=1)
-    true_gradient = shares[rows, answer_column].to(true_scores.dtype) - 1
-    shares[rows, answer_column] = 0
-    return true_gradient, shares
+    true_gradient = shares.gather(1, answer_column)[:, 0].to(true_scores.dtype) - 1
+    return true_gradient, shares.scatter_(1, answer_column, 0)
+
+
+def margin_loss(true_scores: Tensor, false_scores: Tensor, margin: float) -> Tensor:
+    """TransINT's loss, as in TransH."""
+    return (margin + false_scores - true_scores).relu().sum()
+
+
+def logistic_loss(true_scores: Tensor, false_scores: Tensor) -> Tensor:
+    """SimplE+'s loss. Its equation 3 averages the two products that our score adds."""
+    return softplus(torch.cat([-true_scores, false_scores]) / 2).sum()

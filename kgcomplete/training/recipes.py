@@ -1,28 +1,134 @@
 """Training settings, as data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from kgcomplete.backends import SimplePlus, TransInt
+from kgcomplete.settings import Settings
+
+PAPER_BATCHES = 100
+# Of the free memory, a batch's scores may take this share, at this many bytes for each.
+GPU_SHARE, BYTES_PER_SCORE = 0.25, 8
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """Everything that the loop needs to know besides the model and the facts."""
+    """Everything that the loop needs to know besides the facts."""
 
+    backend: str
+    dim: int
     batch_size: int
-    negatives: int
     entity_rate: float
     relation_rate: float
-    regularisation: float
+    backend_options: dict[str, Any] = field(default_factory=dict)
+    non_negativity: str | None = None
+    """For SimplE+: `clamp` after each step, or the paper's `relu`, `exp` or `logistic`."""
+    start_scale: float = 1.0
+    start_shift: float = 0.0
+    """The entities start at the backend's own values, times the scale, plus the shift."""
+
+    loss: Literal["softmax", "margin", "logistic"] = "softmax"
+    negatives: int = 1
+    margin: float = 0.0
+    bernoulli: bool = False
+    grounding: bool = True
+    """Whether the papers' negatives avoid what the rules entail, or only what is stated."""
+    regularisation: float = 0.0
+    power: int = 3
+    """Of the regulariser: 2 for L2, 3 for the nuclear 3-norm of Lacroix et al. (2018)."""
+
+    adagrad: bool = True
+    """Otherwise plain SGD."""
+    decay: float = 1.0
+    """What the rates are multiplied by every ten epochs."""
+    cooling: float = 0.3
+    """The steps with falling rates that end a run, as a share of the steps before them.
+
+    With 0, the weights are neither averaged nor cooled.
+    """
+    round_epochs: int = 1
+    patience: int = 4
+    """Training ends when this many rounds together have gained next to nothing."""
+
+
+def choose_recipe(
+    backend: str, settings: Settings, fact_count: int, entity_count: int, gpu_memory: float
+) -> Recipe:
+    """The recipe that the settings name, for a graph of that size."""
+    if settings.recipe == "paper":
+        recipe = paper_recipe(backend, fact_count, settings.grounding, settings.non_negativity)
+    else:
+        recipe = fast_recipe(backend, fact_count, entity_count)
+        if gpu_memory:
+            recipe = _for_gpu(recipe, fact_count, entity_count, gpu_memory)
+    return replace(recipe, dim=settings.dim or recipe.dim)
 
 
 def fast_recipe(backend: str, fact_count: int, entity_count: int) -> Recipe:
     """Softmax over shared negatives, with Adagrad. Small graphs get more steps per epoch."""
-    # TransINT's steps are dearer, so further negatives add little to their cost.
-    entity_rate, relation_rate, regularisation, most_negatives = {
-        SimplePlus.name: (0.5, 0.4, 0.02, 1024),
-        TransInt.name: (0.12, 0.1, 0.0, 2048),
-    }[backend]
     batch_size = 1024 if fact_count >= 32 * 1024 else 512 if fact_count >= 4096 else 128
-    negatives = min(max(most_negatives * entity_count // 8192 // 128 * 128, 256), most_negatives)
-    return Recipe(batch_size, negatives, entity_rate, relation_rate, regularisation)
+
+    def negatives(most: int) -> int:
+        return min(max(most * entity_count // 8192 // 128 * 128, 256), most)
+
+    if backend == TransInt.name:
+        # Its steps are dearer, so further negatives add little to their cost.
+        return Recipe(backend, 128, batch_size, 0.12, 0.1, negatives=negatives(2048))
+    return Recipe(
+        backend,
+        128,
+        batch_size,
+        0.5,
+        0.4,
+        non_negativity="clamp",
+        negatives=negatives(1024),
+        regularisation=0.02,
+    )
+
+
+def paper_recipe(
+    backend: str, fact_count: int, grounding: bool = True, non_negativity: str = "relu"
+) -> Recipe:
+    """Each paper's own method: up to 1,000 epochs of 100 batches, and one negative for a fact."""
+    batch_size = max(-(-fact_count // PAPER_BATCHES), 128)
+    schedule: dict[str, Any] = {"cooling": 0.0, "round_epochs": 10, "patience": 15, "power": 2}
+    if backend == SimplePlus.name:
+        return Recipe(
+            backend,
+            400,
+            batch_size,
+            0.1,
+            0.1,
+            backend_options={"deltas": True},
+            non_negativity=non_negativity,
+            loss="logistic",
+            grounding=grounding,
+            regularisation=0.003,
+            **schedule,
+        )
+    return Recipe(
+        backend,
+        100,
+        batch_size,
+        0.003,
+        0.003,
+        backend_options={"directions": 1},
+        loss="margin",
+        margin=5.0,
+        bernoulli=True,
+        grounding=grounding,
+        adagrad=False,
+        decay=0.98,
+        **schedule,
+    )
+
+
+def _for_gpu(recipe: Recipe, fact_count: int, entity_count: int, memory: float) -> Recipe:
+    """A GPU takes a large step about as fast as a small one."""
+    batch_size, negatives = recipe.batch_size, recipe.negatives
+    affordable = memory * GPU_SHARE / BYTES_PER_SCORE
+    while negatives < min(entity_count // 4, 4096) and 4 * batch_size * negatives <= affordable:
+        negatives *= 2
+    while batch_size < min(fact_count // 128, 8192) and 4 * batch_size * negatives <= affordable:
+        batch_size *= 2
+    return replace(recipe, batch_size=batch_size, negatives=negatives)

@@ -1,6 +1,5 @@
 """Training in rounds, with early stopping, and the race between backends."""
 
-import copy
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -9,27 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from kgcomplete.backends import Backend
-from kgcomplete.backends.scoring import answer_scores, mean_ranks, rule_out
-from kgcomplete.errors import KgError
-from kgcomplete.graph.edges import both_ways
+from kgcomplete.training import validation
 from kgcomplete.training.split import Split
 from kgcomplete.training.trainer import Trainer
 
 ROUND_STEPS = (25, 2000)
+# A round scores at least this many times as many pairs as the validation after it.
+WORK_PER_VALIDATION = 3
 MAX_ROUNDS = 100
-# Training ends when this many rounds together have gained less than this much MRR.
-PATIENCE = 4
 MIN_GAIN = 0.002
 # A backend stays in the race for this many rounds, and while it could catch up in as many more.
 GRACE = 3
 # A round this far below the best has overfitted; anything closer is noise, and later is better.
 OVERFIT = 0.01
 # With nothing to validate on, the graph is tiny or has nothing to learn, and this is enough.
-BLIND_STEPS = 75
-# The steps with falling rates that end a run, as a share of the steps before them.
-COOLING = 0.3
-VALIDATION_FACTS = 1500
-VALIDATION_CELLS = 1 << 28
+BLIND_ROUNDS = 3
 
 
 class Round(NamedTuple):
@@ -41,17 +34,26 @@ class Round(NamedTuple):
 
 
 class Run:
-    """One backend's training on one split."""
+    """One backend's training on one split. The trainer already uses the split's facts."""
 
-    def __init__(self, trainer: Trainer, split: Split, epochs: int | None) -> None:
+    def __init__(
+        self, trainer: Trainer, split: Split, validator: validation.Validator, epochs: int | None
+    ) -> None:
         self.trainer, self.curve = trainer, list[Round]()
-        self.name = trainer.live.name
-        self._split = split
-        trainer.use(split.train)
-        self._last_step = epochs and math.ceil(epochs * trainer.steps_per_epoch / (1 + COOLING))
+        self.name, recipe = trainer.live.name, trainer.recipe
+        self._split, self._validator = split, validator
+        self._last_step = epochs and math.ceil(
+            epochs * trainer.steps_per_epoch / (1 + recipe.cooling)
+        )
+        steps = trainer.steps_per_epoch
+        if recipe.loss == "softmax":
+            per_step = 2 * recipe.batch_size * recipe.negatives
+            steps = max(steps, WORK_PER_VALIDATION * validator.cells // per_step)
+            steps = int(np.clip(steps, *ROUND_STEPS))
+        self._round_steps = steps * recipe.round_epochs
         self.kept = trainer.snapshot()
         # Fewer validation facts can show only larger differences.
-        scarcity = max(VALIDATION_FACTS / max(len(split.held_out), 1), 1)
+        scarcity = max(validation.FACTS / max(len(split.held_out), 1), 1)
         self._min_gain, self._noise = MIN_GAIN * min(scarcity, 5), OVERFIT * scarcity**0.5
 
     @property
@@ -80,50 +82,32 @@ class Run:
         if self._last_step is not None:
             return int(self.trainer.steps) >= self._last_step
         if not self._split.testable:
-            return int(self.trainer.steps) >= BLIND_STEPS
-        earlier = [point.mrr for point in self.curve[:-PATIENCE]]
+            return len(self.curve) >= BLIND_ROUNDS
+        earlier = [point.mrr for point in self.curve[: -self.trainer.recipe.patience]]
         levelled_off = bool(earlier) and self.mrr < max(earlier) + self._min_gain
         return levelled_off or len(self.curve) >= MAX_ROUNDS
 
     def advance(self, deadline: float) -> None:
-        """Train for about an epoch, then validate."""
-        started, trainer = time.monotonic(), self.trainer
-        steps = int(np.clip(trainer.steps_per_epoch, *ROUND_STEPS))
+        """Train for a round, then validate."""
+        started, trainer, steps = time.monotonic(), self.trainer, self._round_steps
         if self._last_step is not None:
             steps = min(steps, self._last_step - int(trainer.steps))
         trainer.train_for(steps, deadline)
-        backend = checked(trainer.snapshot())
-        mrr = validation_mrr(backend, self._split)
+        backend = trainer.snapshot()
+        mrr = self._validator.mrr(backend)
         if mrr >= self.mrr - self._noise:
             self.kept = backend
         seconds = time.monotonic() - started + (self.curve[-1].seconds if self.curve else 0)
-        self.curve.append(Round(int(trainer.steps), seconds, mrr))
+        self.curve.append(Round(int(trainer.steps), trainer.workers.agree(seconds), mrr))
 
     def cooled(self, deadline: float) -> Backend:
         """The run's result. The run itself stays as it is, for a checkpoint to hold."""
-        steps = math.ceil(COOLING * int(self.trainer.steps))
-        backend = checked(copy.deepcopy(self.trainer).cooled(steps, deadline))
-        has_overfitted = validation_mrr(backend, self._split) < self.mrr - self._noise
+        steps = math.ceil(self.trainer.recipe.cooling * int(self.trainer.steps))
+        if not steps:
+            return self.kept
+        backend = self.trainer.fork().cooled(steps, deadline)
+        has_overfitted = self._validator.mrr(backend) < self.mrr - self._noise
         return self.kept if has_overfitted else backend
-
-
-def checked(backend: Backend) -> Backend:
-    """The backend, unless training has diverged."""
-    if not all(weights.isfinite().all() for weights in backend.state_dict().values()):
-        raise KgError(f"training of {backend.name} diverged; try another --backend or --seed")
-    return backend
-
-
-def validation_mrr(backend: Backend, split: Split) -> float:
-    """Filtered MRR on a sample of the held-out facts."""
-    count = min(VALIDATION_FACTS, max(100, VALIDATION_CELLS // (2 * len(backend.entities))))
-    anchors, roles, answers = both_ways(split.held_out[:count]).T
-    total = 0.0
-    for rows, scores in answer_scores(backend, anchors, roles):
-        rule_out(scores, anchors[rows], roles[rows], split.graph)
-        known = split.truth.follow(anchors[rows], roles[rows])
-        total += float((1 / mean_ranks(scores, answers[rows], known)[0]).sum())
-    return total / max(len(anchors), 1)
 
 
 def race(
@@ -132,16 +116,18 @@ def race(
     """Advance the runs in turn, drop each that is behind and not catching up, finish the winner."""
     runs = list(runs)
     while True:
+        now = runs[0].trainer.workers.now()
         waiting = [run for run in runs if not run.finished]
         run = min(waiting, key=lambda run: len(run.curve), default=None)
         leader = max(runs, key=lambda run: run.mrr)
-        if run is None or (run.curve and time.monotonic() > deadline):
+        if run is None or (run.curve and now > deadline):
             return leader
-        if len({len(run.curve) for run in waiting}) == 1 and run.curve:
-            out_of_time = time.monotonic() > choose_by
-            runs = [r for r in runs if r is leader or (not out_of_time and _can_win(r, leader))]
+        due = [other for other in waiting if len(other.curve) == len(run.curve)]
+        if len(due) == len(waiting) and run.curve:
+            runs = [r for r in runs if r is leader or (now < choose_by and _can_win(r, leader))]
         if run in runs:
-            run.advance(choose_by if len(runs) > 1 else deadline)
+            # The runs that have yet to take this round share the time that is left for choosing.
+            run.advance(now + (choose_by - now) / len(due) if len(runs) > 1 else deadline)
             after_round(run)
 
 

@@ -1,22 +1,31 @@
-"""Batches of facts, and the negatives that a batch shares."""
+"""Batches of facts, and the false triples that they are set against."""
 
+import math
+
+import numpy as np
 import torch
 from torch import Tensor
+
+from kgcomplete.graph.edges import Adjacency
 
 # A batch is made of runs of one relation, so that TransINT builds few flats for each step.
 MAX_RUN = 16
 MIN_RUNS = 64
+REDRAWS = 4
 
 
-def shuffle(edges: Tensor, batch_size: int, generator: torch.Generator) -> Tensor:
-    """One epoch as `[steps, batch_size, 3]`. The last batch is filled up with repeats."""
+def shuffle(
+    edges: Tensor, batch_size: int, generator: torch.Generator, runs: bool = True
+) -> Tensor:
+    """One epoch as `[steps, batch_size, ...]`. The last batch is filled up with repeats."""
     device, count = edges.device, len(edges)
     size = min(batch_size, count)
     order = torch.randperm(count, generator=generator, device=device)
     order = torch.cat([order, order[: -count % size]])
     order = order[edges[order, 1].argsort(stable=True)]
-    runs = order.view(-1, min(MAX_RUN, size // MIN_RUNS) if size % MIN_RUNS == 0 else 1)
-    order = runs[torch.randperm(len(runs), generator=generator, device=device)]
+    length = math.gcd(MAX_RUN, size // MIN_RUNS) if runs and size % MIN_RUNS == 0 else 1
+    order = order.view(-1, length)
+    order = order[torch.randperm(len(order), generator=generator, device=device)]
     return edges[order.view(-1, size)]
 
 
@@ -35,7 +44,41 @@ class NegativeSampler:
         self._bounds = bounds[:-1].long().to(device)
         self._teeth = torch.arange(count, device=device) * self._unit
 
-    def draw(self, generator: torch.Generator) -> Tensor:
+    def tickets(self, count: int, generator: torch.Generator) -> Tensor:
+        """The chance behind that many draws."""
+        return torch.randint(self._unit, (count,), generator=generator, device=self._teeth.device)
+
+    def draw(self, ticket: Tensor) -> Tensor:
         """Sorted entity numbers."""
-        shift = torch.randint(self._unit, (1,), generator=generator, device=self._teeth.device)
-        return torch.searchsorted(self._bounds, self._teeth + shift, right=True)
+        return torch.searchsorted(self._bounds, self._teeth + ticket, right=True)
+
+
+class Corrupter:
+    """Replaces one end of each fact by a random entity, so that it is not among `true` facts."""
+
+    def __init__(self, true: Adjacency, bernoulli: bool, device: torch.device) -> None:
+        self._true = true
+        self._keys = torch.as_tensor(
+            true.keys_of(np.column_stack([true.anchors, true.roles, true.answers])), device=device
+        )
+        self._entities = torch.as_tensor(np.flatnonzero(true.degree), device=device)
+        # Wang et al. (2014): mostly replace the end that has fewer right answers.
+        heads, tails = (np.bincount(true.slots[1], minlength=true.role_count) + 1).reshape(-1, 2).T
+        head_chance = tails / (heads + tails) if bernoulli else np.full(len(heads), 0.5)
+        self._head_chance = torch.as_tensor(head_chance, dtype=torch.float32, device=device)
+
+    def corrupt(self, edges: Tensor, generator: torch.Generator) -> Tensor:
+        """One false edge for each. In a very dense graph, a few may stay true."""
+        device, count = edges.device, len(edges)
+        chance = torch.rand(count, generator=generator, device=device)
+        column = 2 * (chance >= self._head_chance[edges[:, 1] // 2])[:, None]
+        false = edges
+        for _ in range(REDRAWS):
+            drawn = torch.randint(
+                len(self._entities), (count, 1), generator=generator, device=device
+            )
+            keys = self._true.keys_of(false)  # type: ignore[arg-type]
+            place = torch.searchsorted(self._keys[:-1], keys)  # type: ignore[call-overload]
+            is_true = (self._keys[place] == keys)[:, None]
+            false = torch.where(is_true, edges.scatter(1, column, self._entities[drawn]), false)
+        return false

@@ -79,6 +79,11 @@ class Splitter:
         self.numbering = Numbering(distinct(facts[:, ::2]), distinct(facts[:, 1]))
         self.facts = self.numbering.encode_known(learnable(stated, ontology))
 
+    @cached_property
+    def stated_facts(self) -> Ints:
+        """`facts` without those that only the DAG gives."""
+        return self.numbering.encode_known(self._stated[self._shuffled])
+
     def fold(self, number: int) -> Split:
         """Hold out one tenth of the stated facts, chosen blindly, as real omissions are."""
         size = int(self.fact_count * HELD_OUT_SHARE) if self.fact_count >= MIN_FACTS else 0

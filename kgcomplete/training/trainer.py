@@ -1,172 +1,188 @@
 """The training step, and the state that it carries."""
 
 import copy
-import time
+import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from kgcomplete.backends import Backend
-from kgcomplete.backends.base import first_equivalents
+from kgcomplete.errors import KgError
 from kgcomplete.graph.arrays import Ints
-from kgcomplete.graph.edges import forward_edges
-from kgcomplete.training.devices import has_fast_bfloat16
-from kgcomplete.training.losses import sampled_softmax_gradients
+from kgcomplete.graph.edges import Adjacency
+from kgcomplete.training.objectives import Batch, Objective, OneAgainstOne, SharedSoftmax
 from kgcomplete.training.recipes import Recipe
-from kgcomplete.training.sampling import NegativeSampler, shuffle
+from kgcomplete.training.replay import Replay
+from kgcomplete.training.workers import Workers
 
 # The averaged weights cover about the last 1/6 of the steps taken so far.
 AVERAGING = 6
 TINY = 1e-10
+# With this few relations, preparing them all costs less than finding out which a batch has.
+FEW_RELATIONS = 48
+DECAY_EPOCHS = 10
+# SimplE+'s φ, from the weights to the entity vectors.
+NON_NEGATIVITIES: dict[str | None, Callable[[Tensor], Tensor]] = {
+    "relu": torch.relu,
+    "exp": torch.exp,
+    "logistic": torch.sigmoid,
+}
+
+
+class Diverged(KgError):
+    """The weights are no longer finite."""
 
 
 class Trainer(nn.Module):
     """Trains `live`, and keeps a running average of it.
 
     The average shows how far training has come, and needs no last step fixed in advance. The
-    model to keep comes from `cooled`, which fits the facts more closely.
+    model to keep comes from `cooled`, which fits the facts more closely. In a team, the backend
+    has only this worker's rows of the entity table.
     """
 
     entity_history: Tensor
     steps: Tensor
 
-    def __init__(self, backend: Backend, recipe: Recipe, device: torch.device, seed: int) -> None:
+    def __init__(
+        self, backend: Backend, recipe: Recipe, device: torch.device | Workers, seed: int
+    ) -> None:
         super().__init__()
-        backend.initialise(torch.Generator().manual_seed(seed))
-        self.live = backend
-        self.average = copy.deepcopy(backend).requires_grad_(False)
+        self.workers = workers = device if isinstance(device, Workers) else Workers(device)
+        self.recipe, self._seed = recipe, seed * workers.count + workers.rank
+        backend.initialise(torch.Generator().manual_seed(self._seed))
+        backend.entities.mul_(recipe.start_scale).add_(recipe.start_shift)
+        self.live = backend.to(workers.device)
         # Adagrad's sums of squared gradients: one number per entity, one per relation element.
-        self.register_buffer("entity_history", torch.full((len(backend.entities), 1), TINY))
+        start = TINY if recipe.adagrad else 1.0
+        self.register_buffer("entity_history", torch.full_like(backend.entities[:, :1], start))
         self.relation_history = nn.ParameterList(
-            nn.Parameter(torch.full_like(weights, TINY), requires_grad=False)
+            nn.Parameter(torch.full_like(weights, start), requires_grad=False)
             for weights in backend.parameters()
         )
         self.register_buffer("steps", torch.tensor(0))
-        self.to(device)
-        self.recipe, self._device, self._seed = recipe, device, seed
-        self._bfloat16 = has_fast_bfloat16(device)
-        self._generator = torch.Generator(device)
+        self._share_relations()
+        self.average = copy.deepcopy(backend).requires_grad_(False)
+        self._heat = torch.ones((), device=workers.device)
+        on_gpu = workers.device.type == "cuda"
+        self._replays = on_gpu and workers.is_alone
+        if on_gpu or backend.relation_count <= FEW_RELATIONS:
+            backend.fix_shapes()
 
-    def use(self, facts: Ints) -> None:
-        """Train on these facts from now on."""
-        entity_count = len(self.live.entities)
-        facts = self._without_restatements(facts)
-        self._edges = torch.as_tensor(forward_edges(facts), device=self._device)
-        degree = torch.as_tensor(np.bincount(facts[:, ::2].ravel(), minlength=entity_count))
-        self._sampler = NegativeSampler(degree, self.recipe.negatives - 1, self._device)
-        self._degree = degree.to(self._device)
-        loops = facts[facts[:, 0] == facts[:, 2], 1]
-        reflexive = np.bincount(loops, minlength=self.live.relation_count) > 0
-        self._irreflexive = torch.as_tensor(~reflexive, device=self._device)
-        self._column = torch.zeros(entity_count, dtype=torch.long, device=self._device)
-        self.steps_per_epoch = -(-len(facts) // self.recipe.batch_size)
-        self._epoch = -1
+    def use(self, facts: Ints, true: Ints | None = None) -> None:
+        """Train on these facts from now on. The papers' negatives avoid them, or else `true`."""
+        workers, recipe, model = self.workers, self.recipe, self.live
+        rows = torch.tensor(len(model.entities), device=workers.device)
+        self.entity_count = int(workers.add_up([rows])[0])
+        self.objective: Objective
+        if recipe.loss == "softmax":
+            self.objective = SharedSoftmax(facts, self.entity_count, model, recipe, workers)
+        else:
+            known = facts if true is None else true
+            graph = Adjacency(known, self.entity_count, model.relation_count)
+            self.objective = OneAgainstOne(facts, graph, recipe, workers)
+        self.steps_per_epoch = self.objective.steps_per_epoch
+        degree = np.bincount(facts[:, ::2].ravel(), minlength=self.entity_count)
+        is_sparse = (degree > 0) & (degree <= np.median(degree[degree > 0]))
+        self._strangers, self._sparse = (
+            torch.as_tensor(np.flatnonzero(mask[workers.kept_rows]), device=workers.device)
+            for mask in (degree == 0, is_sparse)
+        )
+        self._sparse_count = int(is_sparse.sum())
+        self._replay, self._epoch = Replay(), -1
 
     def train_for(self, steps: int, deadline: float) -> None:
         """Take that many steps, or as many as end before the deadline, but at least one."""
         # Averaging reads the whole entity table, so a large one is averaged less often.
-        interval = max(4, len(self.live.entities) // 4000)
+        interval = max(4, self.entity_count // 4000) if self.recipe.cooling else steps
         step = averaged = int(self.steps)
         last = step + steps
         while step < last:
-            self._step(self._batch(step), heat=1.0)
+            self._take(step, self.recipe.decay ** (step // (DECAY_EPOCHS * self.steps_per_epoch)))
             step += 1
             self.steps += 1
-            if time.monotonic() > deadline:
+            if deadline < math.inf and self.workers.now() > deadline:
                 last = step
             if step - averaged == interval or step == last:
-                self._update_average(min(1.0, AVERAGING * (step - averaged) / step))
+                weight = AVERAGING * (step - averaged) / step if self.recipe.cooling else 1.0
+                self._update_average(min(1.0, weight))
                 averaged = step
 
     def cooled(self, steps: int, deadline: float) -> Backend:
         """Train on while the rates fall to 0, by the last step or the deadline. Ends training."""
-        first, started = int(self.steps), time.monotonic()
+        first, started = int(self.steps), self.workers.now()
         for step in range(steps):
-            time_used = (time.monotonic() - started) / max(deadline - started, TINY)
-            heat = 1 - max(step / steps, time_used)
+            elapsed = self.workers.now() - started if deadline < math.inf else 0
+            heat = 1 - max(step / steps, elapsed / max(deadline - started, TINY))
             if heat <= 0:
                 break
-            self._step(self._batch(first + step), heat)
-        return self._with_strangers(self.live.requires_grad_(False))
+            self._take(first + step, heat)
+        self._update_average(1.0)
+        return self._finished(self.average)
 
     def snapshot(self) -> Backend:
         """The averaged model."""
-        return self._with_strangers(copy.deepcopy(self.average))
+        return self._finished(copy.deepcopy(self.average))
 
-    def _batch(self, step: int) -> Tensor:
-        epoch, batch = divmod(step, self.steps_per_epoch)
+    def fork(self) -> "Trainer":
+        """A trainer that goes on from here, and leaves this one as it is."""
+        self._epoch, self._batches = -1, ()
+        return copy.deepcopy(self, {id(self.objective): self.objective})
+
+    def _take(self, step: int, heat: float) -> None:
+        epoch, number = divmod(step, self.steps_per_epoch)
         if epoch != self._epoch:
-            self._generator.manual_seed(self._seed * 1_000_003 + epoch)
-            self._batches = shuffle(self._edges, self.recipe.batch_size, self._generator)
+            generator = torch.Generator(self.workers.device)
+            self._batches: Batch = self.objective.epoch(
+                generator.manual_seed(self._seed * 1_000_003 + epoch)
+            )
             self._epoch = epoch
-        return self._batches[batch]
+        self._heat.fill_(heat)
+        batch = [part[number] for part in self._batches]
+        if self._replays:
+            self._replay(self.step, *batch)
+        else:
+            self.step(*batch)
 
-    def _with_strangers(self, backend: Backend) -> Backend:
-        """An entity with no facts gets the mean of those with few."""
-        seen = self._degree > 0
-        sparse = seen & (self._degree <= self._degree[seen].median())
-        backend.entities[~seen] = backend.entities[sparse].mean(dim=0)
-        return backend
-
-    def _without_restatements(self, facts: Ints) -> Ints:
-        """Equivalent facts have one score, so one of them is enough. Facts are DAG-closed."""
-        first = first_equivalents(self.live.order)
-        roles = 2 * facts[:, 1]
-        is_mirror_image = (first[roles + 1] == roles) & (facts[:, 0] > facts[:, 2])
-        return facts[(first[roles] == roles) & ~is_mirror_image]
-
-    def _step(self, edges: Tensor, heat: float) -> None:
-        """Ask for each fact's tail and for its head, against one set of negatives."""
-        model, recipe, count = self.live, self.recipe, len(edges)
-        ends = torch.cat([edges[:, 0], edges[:, 2]])
-        roles = torch.cat([edges[:, 1], edges[:, 1] + 1])
-        drawn = self._sampler.draw(self._generator)
-        negatives = torch.cat([drawn[:1], drawn])
-        end_vectors = model.entities.index_select(0, ends).requires_grad_()
-        negative_vectors = model.entities.index_select(0, negatives).requires_grad_()
-
-        queries = model.ask(end_vectors, roles)
-        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._bfloat16):
-            true_scores = queries.each(end_vectors.roll(count, dims=0))
-            negative_scores = queries.against(negative_vectors)
-        self._column[drawn] = torch.arange(1, len(negatives), device=self._device)
-        column = self._column[ends]
-        self._column[drawn] = 0
-        true_gradient, negative_gradient = sampled_softmax_gradients(
-            true_scores,
-            negative_scores,
-            self._sampler.log_chance[negatives],
-            answer_column=column.roll(count),
-            banned_column=column * self._irreflexive[roles // 2],
-        )
-        rest = true_scores @ true_gradient
-        if recipe.regularisation:
-            penalty = model.entity_penalty(end_vectors) + queries.penalty() / 2
-            rest = rest + recipe.regularisation * penalty
+    def step(self, *batch: Tensor) -> None:
+        """One step down the objective."""
+        model, rows = self.live, self.objective.rows(batch)
+        weights, send_back = self.workers.fetch(model.entities, rows)
+        vectors = self._non_negative(weights.requires_grad_())
+        results, slopes = zip(*self.objective.slopes(model, batch, rows, vectors), strict=True)
         gradients = torch.autograd.grad(
-            [negative_scores, rest],
-            [end_vectors, negative_vectors, *model.parameters()],
-            [negative_gradient, torch.ones_like(rest)],
-            materialize_grads=True,
+            results, [weights, *model.parameters()], slopes, materialize_grads=True
         )
-        self._descend(torch.cat([ends, negatives]), torch.cat(gradients[:2]), gradients[2:], heat)
+        self._move_entities(*send_back(gradients[0]))
+        self._move_relations(self.workers.add_up(gradients[1:]))
 
     @torch.no_grad()
-    def _descend(
-        self, rows: Tensor, row_gradients: Tensor, others: tuple[Tensor, ...], heat: float
-    ) -> None:
-        """Adagrad, touching only the entity rows that the batch used."""
-        model, entity_rate = self.live, heat * self.recipe.entity_rate
-        self.entity_history.index_add_(0, rows, row_gradients.square().mean(dim=1, keepdim=True))
-        row_gradients *= self.entity_history.index_select(0, rows).rsqrt_() * -entity_rate
-        model.entities.index_add_(0, rows, row_gradients)
-        model.constrain(rows)
+    def _move_entities(self, rows: Tensor, gradients: Tensor) -> None:
+        """Only the rows that the batch used are touched."""
+        table, history = self.live.entities, self.entity_history
+        if self.recipe.adagrad:
+            lengths = torch.linalg.vector_norm(gradients, dim=1, keepdim=True)
+            history.index_add_(0, rows, lengths.square_() / table.shape[1])
+        gradients *= history.index_select(0, rows).rsqrt_() * (
+            -self.recipe.entity_rate * self._heat
+        )
+        table.index_add_(0, rows, gradients)
+        if self.recipe.non_negativity == "clamp":
+            # Clamping, unlike a ReLU, leaves an element at zero with a gradient that can revive it.
+            table.index_copy_(0, rows, table.index_select(0, rows).clamp_(min=0))
+
+    @torch.no_grad()
+    def _move_relations(self, gradients: Sequence[Tensor]) -> None:
         for weights, history, gradient in zip(
-            model.parameters(), self.relation_history, others, strict=True
+            self.live.parameters(), self.relation_history, gradients, strict=True
         ):
-            history.addcmul_(gradient, gradient)
-            weights.addcdiv_(gradient, history.sqrt(), value=-heat * self.recipe.relation_rate)
+            if self.recipe.adagrad:
+                history.addcmul_(gradient, gradient)
+            weights.addcdiv_(
+                gradient * self._heat, history.sqrt(), value=-self.recipe.relation_rate
+            )
 
     @torch.no_grad()
     def _update_average(self, weight: float) -> None:
@@ -175,3 +191,27 @@ class Trainer(nn.Module):
             averages, [self.live.entities, *self.live.parameters()], strict=True
         ):
             average.lerp_(live, weight)
+
+    @torch.no_grad()
+    def _share_relations(self) -> None:
+        """All workers start from the first one's relations."""
+        weights = list(self.live.parameters())
+        firsts = self.workers.add_up([own * (self.workers.rank == 0) for own in weights])
+        for own, first in zip(weights, firsts, strict=True):
+            own.copy_(first)
+
+    def _non_negative(self, weights: Tensor) -> Tensor:
+        function = NON_NEGATIVITIES.get(self.recipe.non_negativity)
+        return function(weights) if function else weights
+
+    def _finished(self, backend: Backend) -> Backend:
+        """Turn weights into vectors. An entity with no facts gets the mean of those with few."""
+        backend.entities = self._non_negative(backend.entities)
+        everything = torch.stack([weights.sum() for weights in backend.state_dict().values()])
+        total, everything = self.workers.add_up(
+            [backend.entities[self._sparse].sum(dim=0), everything]
+        )
+        if not everything.isfinite().all():
+            raise Diverged(f"training of {backend.name} diverged; try another --backend or --seed")
+        backend.entities[self._strangers] = total / self._sparse_count
+        return backend

@@ -14,7 +14,7 @@ from kgcomplete.backends import BACKENDS, TransInt
 from kgcomplete.backends.scoring import edge_scores
 from kgcomplete.graph.edges import as_facts, forward_edges
 from kgcomplete.graph.triples import unique_triples
-from kgcomplete.training.recipes import fast_recipe
+from kgcomplete.training.recipes import fast_recipe, paper_recipe
 from kgcomplete.training.trainer import Trainer
 
 ENTITIES = 12
@@ -36,10 +36,11 @@ def closed_under(order, facts):
     return unique_triples(as_facts(np.column_stack([edges[row, 0], role, edges[row, 2]])))
 
 
-def trainer_for(name, order, facts, entities, dim):
+def trainer_for(name, order, facts, entities, dim, paper=False):
     facts = closed_under(order, facts)
-    recipe = fast_recipe(name, len(facts), entities)
-    trainer = Trainer(BACKENDS[name](entities, order, dim), recipe, torch.device("cpu"), seed=0)
+    recipe = paper_recipe(name, len(facts)) if paper else fast_recipe(name, len(facts), entities)
+    backend = BACKENDS[name](entities, order, dim, **recipe.backend_options)
+    trainer = Trainer(backend, recipe, torch.device("cpu"), seed=0)
     trainer.use(facts)
     return trainer
 
@@ -60,15 +61,15 @@ def assert_obeys(backend):
     assert torch.allclose(scores[::2], scores[1::2].mT, atol=rounding)
 
 
-def check_before_and_after(name, count, implications, dim):
+def check_before_and_after(name, count, implications, dim, paper=False):
     facts = np.random.default_rng(0).integers(0, [ENTITIES, count, ENTITIES], (40, 3))
-    trainer = trainer_for(name, order_of(count, implications), facts, ENTITIES, dim)
+    trainer = trainer_for(name, order_of(count, implications), facts, ENTITIES, dim, paper)
     before = all_scores(trainer.live)
-    assert_obeys(trainer.live)
+    assert_obeys(trainer.snapshot())
     trainer.train_for(8, math.inf)
     assert not torch.allclose(before, all_scores(trainer.live))
-    assert_obeys(trainer.live)
     assert_obeys(trainer.snapshot())
+    assert_obeys(trainer.cooled(2, math.inf))
 
 
 @st.composite
@@ -80,9 +81,9 @@ def dags(draw):
 
 @pytest.mark.parametrize("name", BACKENDS)
 @settings(max_examples=40)
-@given(dag=dags(), dim=st.sampled_from([16, 64, 128]))
-def test_random_dags(name, dag, dim):
-    check_before_and_after(name, *dag, dim)
+@given(dag=dags(), dim=st.sampled_from([16, 64, 128]), paper=st.booleans())
+def test_random_dags(name, dag, dim, paper):
+    check_before_and_after(name, *dag, dim, paper)
 
 
 SHAPES = {
@@ -117,6 +118,17 @@ def test_one_answer_scores_as_it_does_among_many(name):
     edges = np.random.default_rng(0).integers(0, [ENTITIES, 8, ENTITIES], (50, 3))
     expected = all_scores(backend).numpy()[edges[:, 1], edges[:, 0], edges[:, 2]]
     np.testing.assert_allclose(edge_scores(backend, edges), expected, rtol=1e-3, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", BACKENDS)
+@pytest.mark.parametrize("shape", ["cycle", "300 children both ways"])
+def test_fixed_shapes_give_the_same_scores(name, shape):
+    backend = BACKENDS[name](ENTITIES, order_of(*SHAPES[shape]), 32)
+    backend.initialise(torch.Generator().manual_seed(0))
+    edges = np.random.default_rng(0).integers(0, [ENTITIES, 6, ENTITIES], (20, 3))
+    expected = edge_scores(backend, edges)
+    backend.fix_shapes()
+    np.testing.assert_allclose(edge_scores(backend, edges), expected, rtol=1e-3, atol=1e-5)
 
 
 def test_a_parent_of_300_still_tells_facts_from_random_pairs():

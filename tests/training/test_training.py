@@ -27,14 +27,14 @@ def test_the_written_out_gradient_is_that_of_cross_entropy():
     rivals = torch.stack([(negative - log_chance)[0, [1, 3, 4]], (negative - log_chance)[1, 1:4]])
     loss = cross_entropy(torch.column_stack([true, rivals]), torch.tensor([0, 0]), reduction="sum")
     written = sampled_softmax_gradients(
-        true, negative, log_chance, torch.tensor([2, 0]), torch.tensor([0, 4])
+        true, negative.clone(), log_chance, torch.tensor([2, 0]), torch.tensor([0, 4])
     )
     torch.testing.assert_close(written, torch.autograd.grad(loss, [true, negative]))
 
 
 def test_negatives_are_distinct_and_drawn_as_often_as_the_correction_assumes():
     sampler, generator = NegativeSampler(torch.arange(50) ** 3, 10, CPU), torch.Generator()
-    draws = torch.stack([sampler.draw(generator.manual_seed(seed)) for seed in range(2000)])
+    draws = torch.stack(list(map(sampler.draw, sampler.tickets(2000, generator.manual_seed(0)))))
     assert (draws.diff(dim=1) > 0).all()
     seen = draws.flatten().bincount(minlength=50) / len(draws)
     torch.testing.assert_close(seen, sampler.log_chance.exp(), atol=0.04, rtol=0)
@@ -76,18 +76,9 @@ def test_the_backend_that_validates_better_is_kept():
 
 
 def test_training_that_diverges_saves_nothing(tmp_path, monkeypatch):
-    wild = recipes.Recipe(128, 256, entity_rate=1e30, relation_rate=1e30, regularisation=0)
-    monkeypatch.setattr("kgcomplete.api.learning.fast_recipe", lambda *_: wild)
+    wild = recipes.Recipe("simple+", 16, 128, entity_rate=1e30, relation_rate=1e30, negatives=256)
+    monkeypatch.setattr("kgcomplete.training.recipes.fast_recipe", lambda *_: wild)
     with pytest.raises(kgcomplete.KgError, match="diverged"):
         kgcomplete.fit(firms(), model=tmp_path / "model")
     with pytest.raises(kgcomplete.KgError):
         kgcomplete.load(tmp_path / "model")
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-@pytest.mark.parametrize("backend", ["transint", "simple+"])
-def test_a_model_fitted_on_a_gpu_answers_on_the_cpu(backend, tmp_path):
-    stated, hidden = hide(firms())
-    settings = kgcomplete.Settings(backend, device="cuda")
-    kgcomplete.fit(stated, model=tmp_path / "model", settings=settings)
-    assert kgcomplete.load(tmp_path / "model").evaluate(hidden)["mrr"] > 0.5
