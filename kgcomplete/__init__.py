@@ -9,12 +9,15 @@ from kgcomplete.settings import Settings
 if TYPE_CHECKING:
     from kgcomplete.api.fitting import fit
     from kgcomplete.api.inspecting import inspect
-    from kgcomplete.api.model import Model, load
-    from kgcomplete.api.results import Fact, Facts, Rules
+    from kgcomplete.api.model import Model
+    from kgcomplete.api.results import Changes, Fact, Facts, Rules
+    from kgcomplete.api.storing import load
+    from kgcomplete.api.updating import update
     from kgcomplete.formats.options import ReadOptions
 
 __version__ = "0.1.0"
 __all__ = [
+    "Changes",
     "Fact",
     "Facts",
     "KgError",
@@ -26,6 +29,7 @@ __all__ = [
     "fit",
     "inspect",
     "load",
+    "update",
 ]
 
 # Imported on first use, so that `kgcomplete --help` loads neither numpy nor torch.
@@ -33,12 +37,18 @@ _HOMES = {
     "fit": "api.fitting",
     "inspect": "api.inspecting",
     "Model": "api.model",
-    "load": "api.model",
+    "load": "api.storing",
+    "update": "api.updating",
+    "Changes": "api.results",
     "Fact": "api.results",
     "Facts": "api.results",
     "Rules": "api.results",
     "ReadOptions": "formats.options",
 }
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> Any:

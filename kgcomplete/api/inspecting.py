@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from kgcomplete.api.explaining import Namer, step_text
 from kgcomplete.formats.names import Names
 from kgcomplete.formats.reading import ReadOptions, Source, read_graph
 from kgcomplete.graph.arrays import Ints, distinct
+from kgcomplete.graph.results import Step
 from kgcomplete.graph.source import DEFAULT_GRAPH, Graph
 from kgcomplete.graph.terms import TYPE
 from kgcomplete.logic.dag import RuleDag, StepClass
@@ -21,7 +23,7 @@ _OPTIONS = ReadOptions()
 
 def inspect(
     *graphs: Source,
-    rules: Sequence[Source] = (),
+    rules: Source | Sequence[Source] = (),
     options: ReadOptions = _OPTIONS,
     short: bool = False,
 ) -> dict[str, Any]:
@@ -72,18 +74,45 @@ def count_facts(graph: Graph, facts: Ints) -> dict[str, int]:
     }
 
 
+def named_dag(dag: RuleDag, names: Names, short: bool) -> nx.DiGraph:
+    """The DAG as `inspect` draws it: of a class of steps and its mirror image, only one."""
+    name = names.short if short else names.full
+    graph = nx.DiGraph()
+
+    def node(steps: StepClass) -> str:
+        shown, is_symmetric = _shown(steps)
+        key, label = (" ≡ ".join(step_text(s, n) for s in shown) for n in (name, names.short))
+        graph.add_node(key, label=label, symmetric=is_symmetric)
+        return key
+
+    pending = dag.roots()
+    seen = set(pending)
+    for parent in pending:  # The list grows.
+        key, children = node(parent), dag.children(parent)
+        graph.add_edges_from([(node(child), key) for child in children])
+        pending += [child for child in children if child not in seen]
+        seen.update(children)
+    return graph
+
+
+def _shown(steps: StepClass) -> tuple[Sequence[Step], bool]:
+    """The steps to name a class by, and whether it is symmetric."""
+    forwards = [step for step in steps if not step.inverted]
+    is_symmetric = any(step._replace(inverted=True) in steps for step in forwards)
+    return forwards if is_symmetric else steps, is_symmetric
+
+
 def _outline(dag: RuleDag, name: Namer) -> list[dict[str, Any]]:
     """The DAG as an indented list. A class with several parents has its children listed once."""
     lines, seen = [], set[StepClass]()
     pending = [(0, root) for root in reversed(dag.roots())]
     while pending:
         depth, steps = pending.pop()
-        forwards = [step for step in steps if not step.inverted]
-        is_symmetric = any(step._replace(inverted=True) in steps for step in forwards)
+        shown, is_symmetric = _shown(steps)
         lines.append(
             {
                 "depth": depth,
-                "equivalent": [step_text(s, name) for s in (forwards if is_symmetric else steps)],
+                "equivalent": [step_text(step, name) for step in shown],
                 "symmetric": is_symmetric,
                 "repeated": steps in seen,
             }

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from kgcomplete.api.results import Rules
 from kgcomplete.errors import UsageError
+from kgcomplete.formats.rule_records import rule_in_ids
 from kgcomplete.graph.numbering import Numbering
 from kgcomplete.graph.results import RuleKind
 from kgcomplete.graph.terms import TYPE
@@ -71,4 +72,9 @@ def _survey(model: Model, every_relation: bool) -> Survey | None:
     if not every_relation:
         relations = largest(relations, stated)
     numbering = Numbering(vectors.numbering.entities, relations)
-    return Survey(stated, model.closed, numbering, vectors.entities, model.ontology)
+    rejected = [
+        (rule, named.kind)
+        for named in model.history.verdicts.rules_found(False)
+        if (rule := rule_in_ids(named, model.graph.vocabulary))
+    ]
+    return Survey(stated, model.closed, numbering, vectors.entities, model.ontology, rejected)

@@ -3,70 +3,64 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kgcomplete.api.results import Facts, PathLike, Rules
+from kgcomplete.api.results import Changes, Facts, PathLike, Rules
 from kgcomplete.api.summary import Summary
 from kgcomplete.errors import UsageError
 from kgcomplete.formats.names import Names
 from kgcomplete.formats.reading import ReadOptions, Source, read_facts
+from kgcomplete.formats.sources import as_sources
 from kgcomplete.graph.arrays import Ints, distinct
-from kgcomplete.graph.numbering import Numbering, Vectors
+from kgcomplete.graph.numbering import Vectors
 from kgcomplete.graph.results import Findings, Origin
 from kgcomplete.graph.source import Graph
 from kgcomplete.graph.terms import TYPE
 from kgcomplete.graph.triples import TripleSet, no_triples, unique_triples
 from kgcomplete.logic.ontology import Ontology
 from kgcomplete.progress import Progress, silent
-from kgcomplete.settings import DEFAULT_MIN_CONFIDENCE, DEFAULT_MODEL
-from kgcomplete.store.folder import ModelFolder
-from kgcomplete.store.graphs import unpack_graph
+from kgcomplete.settings import DEFAULT_MIN_CONFIDENCE, DEFAULT_REPORT_ROWS
+from kgcomplete.store.history import History
 
 # Whatever needs torch is imported where it is used, so that `inspect` starts quickly.
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    import networkx
+
     from kgcomplete.inference.predictor import Learned, Predictor
 
-_OPTIONS = ReadOptions()
-
-
-def load(path: PathLike = DEFAULT_MODEL) -> Model:
-    """Open a saved model."""
-    folder = ModelFolder(path)
-    archive = folder.open()
-
-    def learned() -> Learned | None:
-        from kgcomplete.store.weights import unpack_learned
-
-        return unpack_learned(archive) if "backend" in archive else None
-
-    def vectors() -> Vectors:
-        return Vectors(Numbering(**archive.section("numbering")), archive["vectors.entities"])
-
-    summary = Summary.from_json(archive["summary"])
-    model = Model(unpack_graph(archive), archive["entailed"], summary, learned, vectors)
-    model.inputs += folder.inputs(archive)
-    return model
+_OPTIONS, _NO_HISTORY = ReadOptions(), History()
 
 
 class Model:
-    """A graph, what its axioms entail, and what was learned from it. Made by `fit` or `load`."""
+    """A graph, what its axioms entail, and what was learned from it.
+
+    Made by `fit`, `update` or `load`.
+    """
+
+    changes: Changes | None = None
+    """What `update` did, on the model that it returns."""
 
     def __init__(
         self,
         graph: Graph,
         entailed: Ints,
         summary: Summary,
-        learned: Callable[[], Learned | None],
-        vectors: Callable[[], Vectors] | None = None,
+        learned: Learned | None,
+        history: History = _NO_HISTORY,
     ) -> None:
         self.graph, self.entailed, self.summary = graph, entailed, summary
-        self.ontology, self.names = Ontology(graph), Names(graph)
+        self.learned, self.history = learned, history
         self.inputs: list[PathLike] = list(summary.files)
-        self._load_learned, self._load_vectors = learned, vectors
+
+    def __repr__(self) -> str:
+        summary = self.summary
+        return f"<Model: {summary.facts:,} facts about {summary.entities:,} entities>"
 
     def complete(
         self,
@@ -157,7 +151,7 @@ class Model:
     def evaluate(
         self,
         test: Source,
-        filters: Sequence[Source] = (),
+        filters: Source | Sequence[Source] = (),
         negatives: Source | None = None,
         embedding_only: bool = False,
         options: ReadOptions = _OPTIONS,
@@ -165,7 +159,29 @@ class Model:
         """Ranking figures for true triples; with `negatives`, classification figures too."""
         from kgcomplete.api.evaluating import evaluate
 
-        return evaluate(self, test, filters, negatives, embedding_only, options)
+        return evaluate(self, test, as_sources(filters), negatives, embedding_only, options)
+
+    def dag(self, short: bool = False) -> networkx.DiGraph:
+        """The rule DAG, with an edge from each relation to those that it implies directly."""
+        from kgcomplete.api.inspecting import named_dag
+
+        return named_dag(self.ontology.dag, self.names, short)
+
+    def export(
+        self, out: PathLike, format: str | None = None, relations: bool = False
+    ) -> list[Path]:
+        """Write the vectors or the rule DAG for other tools. Returns the files written."""
+        from kgcomplete.api.exporting import export
+
+        return export(self, out, format, relations)
+
+    def report(
+        self, out: PathLike, top: int = DEFAULT_REPORT_ROWS, progress: Progress = silent
+    ) -> None:
+        """Write one HTML page that needs no network, with the `top` best predictions."""
+        from kgcomplete.api.reporting import report
+
+        report(self, out, top, progress)
 
     def rate(self, triples: Ints) -> Findings:
         """Origin and confidence for triples of term ids."""
@@ -181,26 +197,41 @@ class Model:
         return findings
 
     @cached_property
+    def ontology(self) -> Ontology:
+        """The graph's axioms."""
+        return Ontology(self.graph)
+
+    @cached_property
+    def names(self) -> Names:
+        """From term ids to names, and back."""
+        return Names(self.graph)
+
+    @cached_property
+    def rejected(self) -> Ints:
+        """The triples that were removed or marked false, as far as the graph has their terms."""
+        triples = self.graph.vocabulary.triples(self.history.verdicts.triples_found(False))
+        return triples[(triples >= 0).all(axis=1)]
+
+    @cached_property
     def closed(self) -> Ints:
         """The stated and the entailed triples."""
-        return unique_triples(self.graph.triples, self.entailed)
+        stated = self.graph.triples
+        return unique_triples(stated, self.entailed) if len(self.entailed) else stated
 
     @cached_property
     def predictor(self) -> Predictor | None:
         """None for a graph without facts."""
-        learned = self._load_learned()
-        if learned is None:
+        if self.learned is None:
             return None
         from kgcomplete.inference.predictor import Predictor
 
-        return Predictor(learned, self.ontology, self.closed, self.graph.vocabulary.id(TYPE))
+        type_id = self.graph.vocabulary.id(TYPE)
+        return Predictor(self.learned, self.ontology, self.closed, type_id, self.rejected)
 
     @cached_property
     def vectors(self) -> Vectors | None:
-        """None for a graph without facts. A stored model gives them without importing torch."""
-        if self._load_vectors and self.summary.validation:
-            return self._load_vectors()
-        learned = self._load_learned()
+        """None for a graph without facts."""
+        learned = self.learned
         return Vectors(learned.numbering, learned.backend.entities.numpy()) if learned else None
 
     @cached_property

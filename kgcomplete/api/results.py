@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from kgcomplete.errors import KgError
 from kgcomplete.formats import writing
@@ -30,6 +30,23 @@ class Fact(NamedTuple):
     origin: str
 
 
+@dataclass(frozen=True)
+class Changes:
+    """What an update did. It is false if that was nothing."""
+
+    added: int
+    """Triples, those of axioms included."""
+    removed: int
+    accepted: int
+    """New verdicts, on triples and on rules. A removed triple is rejected too."""
+    rejected: int
+    was_tested: bool = False
+    """Whether the graph had changed so much that the confidences were tested anew."""
+
+    def __bool__(self) -> bool:
+        return any((self.added, self.removed, self.accepted, self.rejected))
+
+
 def check_output(out: PathLike | None, inputs: Iterable[PathLike]) -> Path | None:
     """The path to write to, unless that would replace one of the inputs."""
     if out is None or str(out) == "-":
@@ -44,7 +61,7 @@ def check_output(out: PathLike | None, inputs: Iterable[PathLike]) -> Path | Non
     return path
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Facts:
     """Triples with their confidence and origin. Iterating gives `Fact` records."""
 
@@ -62,6 +79,20 @@ class Facts:
 
     def __iter__(self) -> Iterator[Fact]:
         return self.records()
+
+    @overload
+    def __getitem__(self, rows: int) -> Fact: ...
+    @overload
+    def __getitem__(self, rows: slice) -> "Facts": ...
+    def __getitem__(self, rows: int | slice) -> "Fact | Facts":
+        if isinstance(rows, slice):
+            return replace(self, findings=self.findings[rows])
+        row = range(len(self))[rows]
+        return next(self[row : row + 1].records())
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{self.count(origin):,} {origin.name.lower()}" for origin in Origin)
+        return f"<Facts: {counts}>"
 
     def records(self, short: bool = False) -> Iterator[Fact]:
         """The rows with full names, or with labels and prefixed names."""
@@ -86,7 +117,8 @@ class Facts:
     ) -> list[str]:
         """Write to a file, or as TSV to standard output. Returns warnings.
 
-        With `suggest`, RDF describes the predictions without asserting them.
+        With `suggest`, RDF describes the predictions without asserting them, and CSV has an empty
+        verdict column for a review.
         """
         path = check_output(out, self.inputs)
         format = writing.choose_format(path, format, writing.GRAPH_FORMATS, "tsv")
@@ -100,7 +132,7 @@ class Facts:
         return writing.to_rdflib(self.graph, self.findings, self.rules, suggest)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False, eq=False)
 class Rules:
     """Rules with their evidence. Iterating gives a dictionary for each."""
 
@@ -114,6 +146,22 @@ class Rules:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         names = Names(self.graph)
         return (writing.rule_record(names, rule) for rule in self.rules)
+
+    @overload
+    def __getitem__(self, rows: int) -> dict[str, Any]: ...
+    @overload
+    def __getitem__(self, rows: slice) -> "Rules": ...
+    def __getitem__(self, rows: int | slice) -> "dict[str, Any] | Rules":
+        if isinstance(rows, slice):
+            return replace(self, rules=self.rules[rows])
+        return writing.rule_record(Names(self.graph), self.rules[rows])
+
+    def __repr__(self) -> str:
+        return f"<Rules: {len(self):,}>"
+
+    def to_rdflib(self, asserted: bool = False) -> "rdflib.Graph":
+        """What `write` puts into an RDF file."""
+        return writing.rules_to_rdflib(self.graph, self.rules, asserted)
 
     def write(
         self, out: PathLike | None = None, format: str | None = None, asserted: bool = False

@@ -1,9 +1,10 @@
 """The commands that build a model, and from it a completed graph."""
 
+import os
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,8 @@ from typer import Argument, Option
 import kgcomplete
 from kgcomplete.cli import options
 from kgcomplete.cli.console import count, progress_bar, say, warn, wrapped
-from kgcomplete.settings import BackendName, DeviceName, Settings
+from kgcomplete.progress import silent
+from kgcomplete.settings import BackendName, DeviceName, NonNegativity, RecipeName, Settings
 
 
 def fit(
@@ -28,7 +30,9 @@ def fit(
     backend: Annotated[
         BackendName | None, Option(help="By default, whichever validates better.")
     ] = None,
-    dim: Annotated[int, Option(help="Numbers per entity.")] = Settings.dim,
+    dim: Annotated[
+        int | None, Option(help="Numbers per entity. By default, as suits the graph.")
+    ] = None,
     epochs: Annotated[
         int | None, Option(help="Passes over the facts. By default, until validation levels off.")
     ] = None,
@@ -37,7 +41,23 @@ def fit(
     ] = None,
     seed: Annotated[int, Option(help="The same seed gives the same model.")] = 0,
     device: Annotated[DeviceName, Option(help="Where to train.")] = "auto",
+    tune: Annotated[
+        float | None,
+        Option(metavar="SECONDS", help="First search this long for better settings, with Optuna."),
+    ] = None,
+    recipe: Annotated[
+        RecipeName, Option(help="How to train: our way, or as the backend's paper does.")
+    ] = "fast",
+    grounding: Annotated[
+        bool, Option(help="With --recipe paper: whether negatives avoid what the rules entail.")
+    ] = True,
+    non_negativity: Annotated[
+        NonNegativity, Option(help="With --recipe paper: what keeps SimplE+'s entities above 0.")
+    ] = "relu",
     resume: Annotated[bool, Option("--resume", help="Go on with an interrupted fit.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Discard the facts that only update gave the old model.")
+    ] = False,
     format: options.InFormat = None,
     header: options.Header = None,
     columns: options.Columns = None,
@@ -51,11 +71,24 @@ def fit(
     kgcomplete fit facts.tsv --rules rules.txt --time-limit 60
     zcat graph.nt.gz | kgcomplete fit - --format nt
     """
-    settings = Settings(backend, dim, epochs, time_limit, seed, device)
+    settings = Settings(
+        backend,
+        dim,
+        epochs,
+        time_limit,
+        seed,
+        device,
+        recipe,
+        grounding,
+        non_negativity,
+        tune,
+        distributed="TORCHELASTIC_RUN_ID" in os.environ and "RANK" in os.environ,
+    )
     from kgcomplete.cli.summary import summary_lines
 
     reading = options.for_reading(format, header, columns, base)
-    with _resumable(model), progress_bar() as progress:
+    bar = progress_bar() if settings.is_first_worker else nullcontext(silent)
+    with _resumable(model), bar as progress:
         fitted = kgcomplete.fit(
             *graphs,
             rules=rules or (),
@@ -64,6 +97,7 @@ def fit(
             settings=settings,
             options=reading,
             resume=resume,
+            force=force,
             progress=progress,
         )
     warn(fitted.summary.notes)
@@ -99,7 +133,11 @@ def complete(
     ] = None,
     new_only: Annotated[bool, Option("--new-only", help="Leave out stated triples.")] = False,
     suggest: Annotated[
-        bool, Option("--suggest", help="In RDF, describe predictions without asserting them.")
+        bool,
+        Option(
+            "--suggest",
+            help="For review: RDF does not assert the predictions, and CSV gets a verdict column.",
+        ),
     ] = False,
     format: options.OutFormat = None,
     model: options.Model = options.MODEL,
@@ -108,7 +146,7 @@ def complete(
 
     \b
     kgcomplete complete --out completed.ttl
-    kgcomplete complete --new-only --top 100 --out to-review.csv
+    kgcomplete complete --new-only --top 100 --suggest --out review.csv
     """
     from kgcomplete.cli.tables import Output
     from kgcomplete.graph.results import Origin
@@ -117,7 +155,7 @@ def complete(
     fitted = output.load(model)
     with progress_bar() as progress:
         facts = fitted.complete(min_confidence, top, new_only, output.is_rdf, progress)
-    output.show_facts(facts, suggest, new_first=True)
+    output.show_facts(facts, suggest, whole_graph=True)
     stated, entailed, predicted = map(facts.count, Origin)
     rules = f", and {count(len(facts.rules), 'candidate rule')}" if facts.rules else ""
     triples = f"{stated:,} stated, {entailed:,} entailed and {predicted:,} predicted triples"

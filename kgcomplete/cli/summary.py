@@ -1,7 +1,8 @@
-"""What `fit` tells a user who is no specialist."""
+"""What `fit` and `update` tell a user who is no specialist."""
 
 from collections.abc import Iterator
 
+from kgcomplete.api.results import Changes
 from kgcomplete.api.summary import Summary, Validation
 from kgcomplete.cli.console import count
 from kgcomplete.settings import DEFAULT_MIN_CONFIDENCE
@@ -30,6 +31,28 @@ def summary_lines(summary: Summary) -> Iterator[str]:
             "There is nothing to learn from: no triple links two things or gives one a class. "
             "Only what the axioms entail will be added."
         )
+
+
+def change_lines(changes: Changes, summary: Summary) -> Iterator[str]:
+    """What an update did, and what the graph holds now."""
+    if changes.added or changes.removed:
+        yield f"Added {count(changes.added, 'triple')} and removed {changes.removed:,}."
+    if summary.first_fact:
+        yield "The first fact is: " + " | ".join(summary.first_fact)
+    if changes.accepted or changes.rejected:
+        yield (
+            f"Noted {changes.accepted:,} accepted and {changes.rejected:,} rejected. "
+            "What is rejected will not be offered again."
+        )
+    yield (
+        f"The graph now has {count(summary.facts, 'fact')} about "
+        f"{count(summary.entities, 'entity', 'entities')} in "
+        f"{count(summary.relations, 'relation')}, and its axioms entail "
+        f"{count(summary.entailed, 'more triple')}."
+    )
+    if changes.was_tested:
+        yield "So much has changed since the confidences were tested that they were tested anew."
+        yield from _validation_lines(summary.validation)
 
 
 def _validation_lines(validation: Validation | None) -> Iterator[str]:

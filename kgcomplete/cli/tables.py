@@ -8,8 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from kgcomplete.api.model import Model, load
+from kgcomplete.api.model import Model
 from kgcomplete.api.results import Fact, Facts, check_output
+from kgcomplete.api.storing import load
 from kgcomplete.cli.console import say, warn
 from kgcomplete.formats.syntaxes import GRAPH_FORMATS, RDF_FORMATS, RULE_FORMATS, choose_format
 
@@ -52,13 +53,15 @@ class Output:
         check_output(self.path, fitted.inputs)
         return fitted
 
-    def show_facts(self, facts: Facts, suggest: bool = False, new_first: bool = False) -> None:
+    def show_facts(self, facts: Facts, suggest: bool = False, whole_graph: bool = False) -> None:
         """Write the triples, or draw as many as a terminal can take."""
         if self.format:
+            # The answers to a query keep their five columns; only a graph goes out for review.
+            suggest = suggest and (self.is_rdf or whole_graph)
             warn(facts.write(self.path, self.format, suggest))
             return
         found = facts.findings
-        if new_first:
+        if whole_graph:
             found = found[np.argsort(-found.origin, kind="stable")]
         rows = replace(facts, findings=found[:MAX_ROWS]).records(short=True)
         draw_table(Fact._fields, ([*row[:3], f"{row.confidence:.3f}", row.origin] for row in rows))

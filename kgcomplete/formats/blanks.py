@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from kgcomplete.formats.statements import distinct_quads, used_terms
 from kgcomplete.graph.arrays import Ints, distinct, place_in_run
+from kgcomplete.graph.source import DEFAULT_GRAPH
 
 Hashes = NDArray[np.uint64]
 
@@ -18,6 +19,36 @@ def blank_labels(terms: list[str], quads: Ints, blanks: Ints) -> list[str]:
 
     Nodes that refinement cannot tell apart are numbered in the order of `blanks`.
     """
+    return _labels(*_colours(terms, quads, blanks))
+
+
+def matching_labels(terms: list[str], held: Ints, new: Ints, scopes: dict[int, int]) -> list[str]:
+    """For each new blank node, the label of a held one of which the same is said, or a fresh one.
+
+    `scopes` has the number of the source of each new node. So a file read again adds no copies.
+    """
+    is_blank = np.append([term[0] == "_" for term in terms], False)
+    quads = np.concatenate([held, new])
+    quads[~is_blank[quads[:, 3]], 3] = DEFAULT_GRAPH
+    old = used_terms(held, len(terms))
+    old = old[is_blank[old]]
+    colours, components = _colours(terms, quads, np.append(old, list(scopes)))
+    sources = np.append(np.full(len(old), -1), list(scopes.values()))
+    labels = _labels(colours, components, sources)
+    known = dict(zip(labels, map(terms.__getitem__, old.tolist()), strict=False))
+    return [known.get(label, label) for label in labels[len(old) :]]
+
+
+def _labels(colours: Hashes, components: Ints, sources: Ints | int = 0) -> list[str]:
+    """A source's copies of one structure are numbered copy by copy, so each comes out the same."""
+    keys = colours + np.asarray(sources).astype(np.uint64)
+    order = np.lexsort((components, keys))
+    colours[order] += _mix(place_in_run(keys[order]).astype(np.uint64))
+    return [f"_:b{colour:016x}" for colour in colours.tolist()]
+
+
+def _colours(terms: list[str], quads: Ints, blanks: Ints) -> tuple[Hashes, Ints]:
+    """For each of `blanks`, a hash of all that surrounds it, and its component."""
     place = np.full(len(terms) + 1, -1)
     place[blanks] = np.arange(len(blanks))
     quads = quads[(place[quads] >= 0).any(axis=1)]
@@ -37,11 +68,7 @@ def blank_labels(terms: list[str], quads: Ints, blanks: Ints) -> list[str]:
         classes, before = len(distinct(colours[blanks].view(np.int64))), classes
         if classes == before:
             break
-    colours = colours[blanks]
-    # Copies of one structure are numbered copy by copy, so that each comes out the same.
-    order = np.lexsort((_components(place[quads], len(blanks)), colours))
-    colours[order] += _mix(place_in_run(colours[order]).astype(np.uint64))
-    return [f"_:b{colour:016x}" for colour in colours.tolist()]
+    return colours[blanks], _components(place[quads], len(blanks))
 
 
 def _components(quads: Ints, count: int) -> Ints:

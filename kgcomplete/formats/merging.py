@@ -45,7 +45,7 @@ def merge(facts: Sequence[Statements], rules: Sequence[Statements], base: str) -
         triples.to_array(),
         unique_triples(axioms[:, :3]),
         distinct_quads(stated) if (stated[:, 3] != DEFAULT_GRAPH).any() else parts[0],
-        merged_prefixes(facts),
+        merged_prefixes(facts, {}),
         base,
         {term: text for term, text in spellings if vocabulary.id(term) >= 0},
     )
@@ -56,19 +56,24 @@ def _sorted_vocabulary(terms: list[str], quads: Ints) -> tuple[Vocabulary, Ints]
     if len(blanks):
         for blank, label in zip(blanks.tolist(), blank_labels(terms, quads, blanks), strict=True):
             terms[blank] = label
+    return in_sorted_order(terms)
+
+
+def in_sorted_order(terms: list[str]) -> tuple[Vocabulary, Ints]:
+    """The vocabulary of distinct terms, and the id that each has in it."""
     order = sorted(range(len(terms)), key=terms.__getitem__)
     ids = np.empty(len(terms), dtype=np.int64)
     ids[order] = np.arange(len(terms))
     return Vocabulary(list(map(terms.__getitem__, order))), ids
 
 
-def merged_prefixes(sources: Sequence[Statements]) -> dict[str, str]:
-    """The prefixes of all sources. One that stands for several namespaces gets a number."""
+def merged_prefixes(sources: Sequence[Statements], kept: dict[str, str]) -> dict[str, str]:
+    """The `kept` prefixes and the sources'. One that has several namespaces gets a number."""
     declared = sorted({item for source in sources for item in source.prefixes.items()})
     declared = [
         (name, iri) for name, iri in declared if _PREFIX_NAME.fullmatch(name) and is_iri(iri)
     ]
-    prefixes = dict(reversed(declared))
+    prefixes = dict(reversed(declared)) | kept
     for name, iri in declared:
         if iri not in prefixes.values():
             numbered = (f"{name or 'ns'}{number}" for number in count(2))

@@ -5,22 +5,21 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from kgcomplete.errors import KgError
 from kgcomplete.formats.cells import known_term, term_of
 from kgcomplete.formats.checks import check_rules_match, local_iris, missing_imports, untidy_iris
+from kgcomplete.formats.editing import locate
 from kgcomplete.formats.files import load, visible
 from kgcomplete.formats.grid import read_grid
 from kgcomplete.formats.merging import merge
 from kgcomplete.formats.options import ReadOptions
-from kgcomplete.formats.sources import Source, SourceReader
-from kgcomplete.formats.statements import Interner, used_terms
+from kgcomplete.formats.sources import Source, SourceReader, as_sources
+from kgcomplete.formats.statements import Statements, in_default_graph
 from kgcomplete.formats.syntaxes import format_of_name
 from kgcomplete.formats.table_reader import fact_rows
+from kgcomplete.formats.verdicts import Verdicts
 from kgcomplete.graph.arrays import Ints
 from kgcomplete.graph.source import Graph
-from kgcomplete.graph.triples import no_triples
 
 __all__ = [
     "FactList",
@@ -45,6 +44,7 @@ class Reading:
     """One-line warnings."""
     first_fact: tuple[str, str, str] | None
     """The first row read from a table, by which a user sees a wrong header or column order."""
+    verdicts: Verdicts
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,9 @@ class FactList:
 
 
 def read_graph(
-    sources: Sequence[Source], rules: Sequence[Source] = (), options: ReadOptions = _DEFAULTS
+    sources: Sequence[Source],
+    rules: "Source | Sequence[Source]" = (),
+    options: ReadOptions = _DEFAULTS,
 ) -> Reading:
     """Read files, folders, `-`, rdflib graphs and iterables of tuples as one graph."""
     base = options.base
@@ -68,17 +70,21 @@ def read_graph(
         names = ", ".join(map(str, reader.files[:3])) or "the input"
         cause = "; ".join([f"{names}: the graph is empty", *reader.notes[:1]])
         raise KgError(visible(f"{cause}; give a file that states at least one fact"))
-    rule_reader = SourceReader(ReadOptions(base=base), _terms_of(graph), rules=True)
-    axioms = list(rule_reader.read(rules))
+    rule_reader = SourceReader(ReadOptions(base=base), terms_of(graph), rules=True)
+    axioms = list(rule_reader.read(as_sources(rules)))
     notes = reader.notes + rule_reader.notes + check_rules_match(graph, axioms)
     if axioms:
         graph = merge(facts, axioms, base)
     files = reader.files + rule_reader.files
     notes += untidy_iris(facts + axioms) + local_iris(graph) + missing_imports(graph, files)
-    first_fact = next((part.first_fact for part in facts if part.first_fact), None)
-    if first_fact:
-        first_fact = (visible(first_fact[0]), visible(first_fact[1]), visible(first_fact[2]))
-    return Reading(graph, files, notes, first_fact)
+    verdicts = Verdicts.of(reader.verdicts + rule_reader.verdicts)
+    return Reading(graph, files, notes, first_fact_of(facts), verdicts)
+
+
+def first_fact_of(sources: Sequence[Statements]) -> tuple[str, str, str] | None:
+    """The first row of the first table, fit to be shown."""
+    fact = next((part.first_fact for part in sources if part.first_fact), None)
+    return fact and (visible(fact[0]), visible(fact[1]), visible(fact[2]))
 
 
 def read_facts(
@@ -86,21 +92,11 @@ def read_facts(
 ) -> FactList:
     """Read triples to test or to score. Predictions in our own output need `keep_guesses`."""
     reader = SourceReader(
-        replace(options, base=graph.base), _terms_of(graph), keep_guesses=keep_guesses
+        replace(options, base=graph.base), terms_of(graph), keep_guesses=keep_guesses
     )
-    unknown, parts = Interner(), [no_triples()]
-    for number, statements in enumerate(reader.read([source])):
-        triples = statements.quads[:, :3]
-        used = used_terms(triples, len(statements.terms))
-        terms = [statements.terms[position] for position in used.tolist()]
-        ids = graph.vocabulary.ids(terms)
-        missing = np.flatnonzero(ids < 0).tolist()
-        ids[missing] = len(graph.vocabulary) + unknown.of(
-            f"_:new{number}x{place}" if terms[place][0] == "_" else terms[place]
-            for place in missing
-        )
-        parts.append(ids[np.searchsorted(used, triples)])
-    return FactList(np.concatenate(parts), unknown.texts(), reader.notes)
+    parts = [replace(p, quads=in_default_graph(p.quads[:, :3])) for p in reader.read([source])]
+    quads, unknown = locate(graph.vocabulary, in_default_graph(graph.triples), parts)
+    return FactList(quads[:, :3], unknown, reader.notes)
 
 
 def read_queries(source: str | Path) -> list[tuple[int, str, str, str]]:
@@ -115,7 +111,8 @@ def read_queries(source: str | Path) -> list[tuple[int, str, str, str]]:
     ]
 
 
-def _terms_of(graph: Graph) -> "partial[str]":
+def terms_of(graph: Graph) -> "partial[str]":
+    """How the names in a table are read beside a graph."""
     return partial(
         known_term, vocabulary=graph.vocabulary, prefixes=graph.prefixes, base=graph.base
     )

@@ -10,6 +10,7 @@ from kgcomplete.formats.grid import Grid
 from kgcomplete.formats.headers import headings, top_rows
 from kgcomplete.formats.json_reader import read_json
 from kgcomplete.formats.rule_text import NamedRule, parse_body, parse_rule
+from kgcomplete.formats.verdicts import TRUE, VERDICT_COLUMN, Verdict, read_marks
 from kgcomplete.graph.results import RuleKind
 
 _TRUTH = {"true": True, "1": True, "false": False, "0": False, "": False}
@@ -30,20 +31,47 @@ def read_rule_lines(file: File, lines: list[str]) -> list[NamedRule]:
 def rule_header(grid: Grid) -> int | None:
     """The header row, if this is a table of rules."""
     rows = top_rows(grid.filled())
+    if "kind" in grid.texts:  # Sorting may have moved the header far down.
+        rows += np.flatnonzero(grid.column(3) == grid.texts.index("kind"))[:1].tolist()
     return next((r for r in rows if {"body", "head", "kind"} <= set(headings(grid.row(r)))), None)
 
 
 def read_rule_table(file: File, grid: Grid, header: int) -> list[NamedRule]:
-    """The rules in the rows below the header."""
+    """Every rule in the table."""
+    return [_rule_in(file, grid, header, row) for row in _rule_rows(grid, header)]
+
+
+def read_rule_verdicts(file: File, grid: Grid, header: int) -> list[Verdict]:
+    """The rules that are marked true or false."""
     names = headings(grid.row(header))
-    rules = []
-    for row in np.flatnonzero(grid.filled()).tolist():
-        try:
-            if row > header and headings(grid.row(row)) != names:
-                rules.append(_rule_of(dict(zip(names, grid.row(row), strict=False))))
-        except ValueError as error:
-            raise file.error(str(error), grid.line(row)) from error
-    return rules
+    if VERDICT_COLUMN not in names:
+        return []
+    rows, lines = np.array(_rule_rows(grid, header), dtype=np.int64), grid.lines()
+    marks = read_marks(file, grid, rows, names.index(VERDICT_COLUMN))
+    return [
+        Verdict(_rule_in(file, grid, header, row), mark == TRUE, file, int(lines[row]))
+        for row, mark in zip(rows.tolist(), marks.tolist(), strict=True)
+        if mark
+    ]
+
+
+def _rule_rows(grid: Grid, header: int) -> list[int]:
+    """All below the header. Above it there are titles, or rules after sorting."""
+    names = headings(grid.row(header))
+    kinds = grid.column(names.index("kind"))
+    return [
+        row
+        for row in np.flatnonzero(grid.filled()).tolist()
+        if (row > header or grid.texts[kinds[row]] in list(RuleKind))
+        and headings(grid.row(row)) != names
+    ]
+
+
+def _rule_in(file: File, grid: Grid, header: int, row: int) -> NamedRule:
+    try:
+        return _rule_of(dict(zip(headings(grid.row(header)), grid.row(row), strict=False)))
+    except ValueError as error:
+        raise file.error(str(error), grid.line(row)) from error
 
 
 def read_rule_json(file: File) -> list[NamedRule] | None:

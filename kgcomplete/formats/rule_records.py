@@ -5,9 +5,10 @@ import re
 from typing import Any
 
 from kgcomplete.formats.names import Names
-from kgcomplete.formats.rule_text import spell_body
+from kgcomplete.formats.rule_text import NamedRule, spell_body
 from kgcomplete.graph.arrays import Ints
 from kgcomplete.graph.results import CandidateRule, Rule, RuleKind, Step
+from kgcomplete.graph.vocabulary import Vocabulary
 
 RULE_COLUMNS = (
     *("body", "head", "inverse", "kind", "angle", "imb", "support", "confidence"),
@@ -36,6 +37,14 @@ def rule_record(names: Names, rule: CandidateRule) -> dict[str, Any]:
         bool(rule.doubtful),
     )
     return dict(zip(RULE_COLUMNS, values, strict=True))
+
+
+def rule_in_ids(named: NamedRule, vocabulary: Vocabulary) -> Rule | None:
+    """A rule whose names are terms, or None if the graph lacks one of them."""
+    if min(map(vocabulary.id, named.relations)) < 0:
+        return None
+    steps = tuple(Step(vocabulary.id(name), inverted) for name, inverted in named.body)
+    return Rule(vocabulary.id(named.head), steps)
 
 
 def rule_line(names: Names, rule: Rule) -> str:

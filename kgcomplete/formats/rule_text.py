@@ -1,7 +1,7 @@
 """Rules as text, `head(X,Y) <= p(X,A), q(A,Y)`, which is also what AnyBURL reads and writes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kgcomplete.formats import limits
@@ -22,6 +22,16 @@ class NamedRule(NamedTuple):
     head: str
     body: Path
     kind: RuleKind = RuleKind.IMPLIES
+
+    @property
+    def relations(self) -> list[str]:
+        """The head and the body's relations."""
+        return [self.head, *(name for name, _ in self.body)]
+
+    def renamed(self, name: Callable[[str], str]) -> "NamedRule":
+        """The same rule with each relation in another spelling. It can be hashed."""
+        body = tuple((name(relation), inverted) for relation, inverted in self.body)
+        return NamedRule(name(self.head), body, self.kind)
 
 
 def spell_body(body: Path) -> str:

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from kgcomplete.errors import KgError, UsageError
 from kgcomplete.formats.files import File, graph_files, load, visible
@@ -20,6 +21,7 @@ from kgcomplete.formats.rule_reader import (
     read_rule_json,
     read_rule_lines,
     read_rule_table,
+    read_rule_verdicts,
     rule_header,
 )
 from kgcomplete.formats.rule_text import NamedRule
@@ -32,6 +34,7 @@ from kgcomplete.formats.syntaxes import (
     format_of_text,
 )
 from kgcomplete.formats.table_reader import read_table
+from kgcomplete.formats.verdicts import Verdict
 from kgcomplete.graph.source import DEFAULT_BASE
 
 if TYPE_CHECKING:
@@ -41,6 +44,16 @@ Source: TypeAlias = "str | os.PathLike[str] | rdflib.Graph | Iterable[tuple[Any,
 
 _RULE_LINE = re.compile(r"\)\s*<=")
 _OTHER_OWL = re.compile(r"^(Prefix\(\S*=|Prefix: +\S*: +|Ontology(\(|: +))<", re.MULTILINE)
+
+
+def as_sources(given: "Source | Iterable[Source]") -> list[Source]:
+    """Several sources, where a caller may as well give one: a path, a graph or some triples."""
+    if isinstance(given, str | os.PathLike) or hasattr(given, "namespaces"):
+        return [cast(Source, given)]
+    items: list[Any] = list(given)
+    first = items[0] if items else None
+    is_triple = isinstance(first, tuple | list) and all(isinstance(part, str) for part in first)
+    return [items] if first and is_triple else items
 
 
 class SourceReader:
@@ -53,7 +66,9 @@ class SourceReader:
         *,
         rules: bool = False,
         keep_guesses: bool = False,
+        reviews_apart: bool = False,
     ) -> None:
+        """With `reviews_apart`, a table with a verdict column gives its verdicts and no facts."""
         if options.format and canonical(options.format) not in (*INPUT_FORMATS, "json"):
             choices = ", ".join(INPUT_FORMATS)
             raise UsageError(f"unknown format '{options.format}': use one of {choices}")
@@ -63,6 +78,8 @@ class SourceReader:
             )
         self._options, self._term_of = options, term_of
         self._wants_rules, self._keep_guesses = rules, keep_guesses
+        self._reviews_apart = reviews_apart
+        self.verdicts: list[Verdict] = []
         self.files: list[Path] = []
         self.notes: list[str] = []
 
@@ -127,21 +144,29 @@ class SourceReader:
         header = rule_header(grid)
         if header is None:
             return read_table(file, grid, self._options, self._term_of)
+        if marked := read_rule_verdicts(file, grid, header):
+            accepted = [row.claim for row in marked if row.is_true and self._wants_rules]
+            statements = self._as_axioms(cast(list[NamedRule], accepted))
+            statements.verdicts = [
+                row._replace(claim=cast(NamedRule, row.claim).renamed(self._term_of))
+                for row in marked
+            ]
+            return statements
         if self._wants_rules:
             return self._as_axioms(read_rule_table(file, grid, header))
         file.note("left out, as it holds mined rules and no facts; --rules makes them axioms")
         return Statements.of([])
 
     def _as_axioms(self, rules: list[NamedRule]) -> Statements:
-        term_of = self._term_of
-        return Statements.of(
-            axioms_of(
-                NamedRule(term_of(head), [(term_of(name), back) for name, back in body], kind)
-                for head, body, kind in rules
-            )
-        )
+        rules = [rule.renamed(self._term_of) for rule in rules]
+        return replace(Statements.of(axioms_of(rules)), rules=rules)
 
     def _finish(self, file: File, statements: Statements) -> Statements:
+        self.verdicts += statements.verdicts or []
+        if self._reviews_apart and statements.verdicts is not None:
+            if not statements.verdicts:
+                file.note("no row has a verdict; write true or false in the verdict column")
+            statements = Statements.of([])
         is_guess, is_markup = find_guesses(statements)
         if self._wants_rules and len(is_markup) and is_markup.all():
             raise file.error("its rules are only suggestions; write it with mine-rules --assert")

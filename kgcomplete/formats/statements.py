@@ -4,11 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain, count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kgcomplete.graph.arrays import Bools, Ints
 from kgcomplete.graph.source import DEFAULT_GRAPH
+
+if TYPE_CHECKING:
+    from kgcomplete.formats.rule_text import NamedRule
+    from kgcomplete.formats.verdicts import Verdict
 
 
 class Interner:
@@ -60,8 +65,12 @@ class Statements:
     untidy: set[str] = field(default_factory=set)
     """The invalid IRIs, as written."""
     guessed: Bools | None = None
-    """In a table of ours, the rows whose origin is `predicted`."""
+    """In a table of ours, the rows that are predicted and not accepted, or rejected."""
     first_fact: tuple[str, str, str] | None = None
+    verdicts: "list[Verdict] | None" = None
+    """In a table with a verdict column, the marked rows."""
+    rules: "list[NamedRule]" = field(default_factory=list)
+    """The rules that the quads state, if the source wrote them as rules."""
 
     @staticmethod
     def of(triples: Iterable[tuple[str, str, str]]) -> "Statements":

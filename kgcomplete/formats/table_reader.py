@@ -13,12 +13,21 @@ from kgcomplete.formats.grid import Grid
 from kgcomplete.formats.headers import Layout, find_layout, headings, opening_remarks
 from kgcomplete.formats.options import ReadOptions
 from kgcomplete.formats.statements import Statements, in_default_graph, used_terms
+from kgcomplete.formats.verdicts import (
+    FALSE,
+    TRUE,
+    VERDICT_COLUMN,
+    Verdict,
+    holds_other_words,
+    read_marks,
+)
 from kgcomplete.graph.arrays import Bools, Ints
 from kgcomplete.graph.results import Origin
 
 FINDING_COLUMNS = ("subject", "predicate", "object", "confidence", "origin")
 _ROLES = FINDING_COLUMNS[:3]
 _ORIGINS = [origin.name.lower() for origin in Origin]
+_KNOWN = _ORIGINS[: Origin.PREDICTED]
 _NUMBER = re.compile(r"[01]([.,]\d+)?")
 
 
@@ -41,6 +50,15 @@ def read_table(
     _check_lookalikes(file, list(compress(texts, terms)))
     statements = Statements(terms, in_default_graph(cells), spellings=spellings)
     statements.guessed = _guessed(grid, layout)[rows]
+    if (column := _verdict_column(grid, layout, rows)) is not None:
+        marks, origin = read_marks(file, grid, rows, column), _origin_column(grid, layout)
+        is_known, is_ours = (_is(grid, origin, *kinds)[rows] for kinds in (_KNOWN, _ORIGINS))
+        statements.guessed = (marks == FALSE) | ~(is_known | (marks == TRUE))
+        marked = np.column_stack([cells, marks, grid.lines()[rows], is_ours])[marks != 0]
+        statements.verdicts = [
+            Verdict((terms[s], terms[p], terms[o]), mark == TRUE, file, line, bool(was_offered))
+            for s, p, o, mark, line, was_offered in marked.tolist()
+        ]
     for subject, predicate, object_ in cells[~statements.guessed][:1]:
         statements.first_fact = (texts[subject], texts[predicate], texts[object_])
     return statements
@@ -87,12 +105,33 @@ def _is(grid: Grid, column: int, *texts: str) -> Bools:
     return np.isin(grid.column(column), [grid.texts.index(t) for t in texts if t in grid.texts])
 
 
+def _headings(grid: Grid, layout: Layout) -> list[str]:
+    return headings(grid.row(layout.header)) if layout.header is not None else []
+
+
+def _origin_column(grid: Grid, layout: Layout) -> int:
+    names = _headings(grid, layout)
+    return (names if "origin" in names else FINDING_COLUMNS).index("origin")
+
+
+def _verdict_column(grid: Grid, layout: Layout, rows: Ints) -> int | None:
+    """Where a table that went out for review has its marks, even if its header has moved."""
+    if layout.header is None:
+        last = len(FINDING_COLUMNS)
+        is_ours = _is(grid, _origin_column(grid, layout), *_ORIGINS)[rows].all()
+        return last if is_ours and grid.column(last).any() else None
+    names = _headings(grid, layout)
+    if VERDICT_COLUMN not in names or (column := names.index(VERDICT_COLUMN)) in layout.columns:
+        return None
+    is_review = "origin" in names or "confidence" in names
+    return column if is_review or not holds_other_words(grid, rows, column) else None
+
+
 def _guessed(grid: Grid, layout: Layout) -> Bools:
     """The rows that our own output marks as predicted, even if its header was cut off."""
-    names = headings(grid.row(layout.header)) if layout.header is not None else []
-    if "origin" in names:
-        return _is(grid, names.index("origin"), "predicted")
-    guessed = _is(grid, 4, "predicted")
+    guessed = _is(grid, _origin_column(grid, layout), "predicted")
+    if "origin" in _headings(grid, layout):
+        return guessed
     confidences = grid.column(3)[guessed]
     guessed[guessed] = [bool(_NUMBER.fullmatch(grid.texts[cell])) for cell in confidences]
     return guessed
@@ -102,6 +141,8 @@ def _check_extra_cells(file: File, grid: Grid, filled: Ints, rows: Ints, layout:
     """Cells that no heading accounts for may be a name split at its comma."""
     if layout.header is not None:
         width = len(grid.row(layout.header))
+    elif _verdict_column(grid, layout, rows) is not None:
+        return
     else:
         width = int(filled[rows].min()) if len(rows) else 3
     wider = rows[filled[rows] > width]

@@ -1,7 +1,7 @@
 """TSV for programs and CSV for spreadsheets."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
 from kgcomplete.formats.grid import ENCLOSED, FORMULA, enclosed
@@ -14,15 +14,18 @@ _DELIMITERS = {"tsv": "\t", "csv": ","}
 _NEEDS_QUOTES = re.compile(r'[",;\t\n\r]|^ ')
 
 
-def write_table(stream: BinaryIO, format: str, names: Names, findings: Findings) -> None:
-    """A header, then the findings in their order."""
+def write_table(
+    stream: BinaryIO, format: str, names: Names, findings: Findings, blank: Sequence[str] = ()
+) -> None:
+    """A header, then the findings in their order. The `blank` columns are for people to fill."""
     delimiter = _DELIMITERS[format]
-    write_records(stream, format, [FINDING_COLUMNS])
+    write_records(stream, format, [[*FINDING_COLUMNS, *blank]])
     if format == "csv":
         cells = spell(findings.triples, lambda term: _csv_cell(names.written(term)) + delimiter)
     else:
         cells = spell(findings.triples, lambda term: names.full(term) + delimiter)
-    origins = texts(*(f"{delimiter}{origin.name.lower()}\n" for origin in Origin))
+    end = delimiter * len(blank) + "\n"
+    origins = texts(*(f"{delimiter}{origin.name.lower()}{end}" for origin in Origin))
     columns = [(cells, column) for column in findings.triples.T]
     write_rows(stream, *columns, confidences(findings), (origins, findings.origin))
 

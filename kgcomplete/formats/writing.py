@@ -17,6 +17,7 @@ from kgcomplete.formats.rule_text import NamedRule
 from kgcomplete.formats.syntaxes import GRAPH_FORMATS, RULE_FORMATS, TABLE_FORMATS, choose_format
 from kgcomplete.formats.table_writer import write_records, write_table
 from kgcomplete.formats.turtle_writer import write_lines, write_turtle
+from kgcomplete.formats.verdicts import VERDICT_COLUMN
 from kgcomplete.formats.xml_writer import write_xml
 from kgcomplete.graph.arrays import distinct
 from kgcomplete.graph.results import CandidateRule, Findings, Origin
@@ -32,6 +33,7 @@ __all__ = [
     "RULE_FORMATS",
     "choose_format",
     "rule_record",
+    "rules_to_rdflib",
     "to_rdflib",
     "write_findings",
     "write_rules",
@@ -59,10 +61,11 @@ def write_findings(
 ) -> list[str]:
     """Write triples, and in RDF the candidate rules too. Returns warnings.
 
-    With `suggest`, RDF describes the predictions without asserting them.
+    With `suggest`, RDF describes the predictions without asserting them, and CSV asks for verdicts.
     """
     if format in TABLE_FORMATS:
-        write_table(stream, format, Names(graph, unknown), findings)
+        blank = _for_review(format) if suggest else []
+        write_table(stream, format, Names(graph, unknown), findings, blank)
     else:
         document = _document(graph, findings, rules, suggest, unknown, format in _HOLDS_GRAPHS)
         _RDF_WRITERS[format](stream, document)
@@ -91,8 +94,10 @@ def write_rules(
     """Write rules in their order. In RDF they are suggestions, or with `asserted` axioms."""
     names = Names(graph)
     if format in TABLE_FORMATS:
-        write_records(stream, format, [RULE_COLUMNS])
-        write_records(stream, format, (rule_record(names, rule).values() for rule in rules))
+        blank = _for_review(format)
+        write_records(stream, format, [[*RULE_COLUMNS, *blank]])
+        rows = ([*rule_record(names, rule).values(), *[None] * len(blank)] for rule in rules)
+        write_records(stream, format, rows)
     elif format == "json":
         records = [rule_record(names, rule) for rule in rules]
         stream.write(json.dumps(records, indent=2, ensure_ascii=False).encode() + b"\n")
@@ -100,12 +105,25 @@ def write_rules(
         stated = np.bincount(graph.triples[:, 1], minlength=len(graph.vocabulary))
         for rule in rules:
             stream.write("".join(anyburl_lines(names, rule, stated)).encode())
-    elif asserted:
-        document = Document(graph)
-        document.add_terms(axioms_of(_in_terms(names, rule) for rule in rules))
-        _RDF_WRITERS[format](stream, document)
     else:
-        write_findings(stream, format, graph, Findings.of(no_triples(), Origin.STATED), rules)
+        _RDF_WRITERS[format](stream, _rule_document(graph, rules, asserted))
+
+
+def rules_to_rdflib(graph: Graph, rules: Sequence[CandidateRule], asserted: bool) -> "rdflib.Graph":
+    """What `write_rules` writes as Turtle, as an rdflib graph."""
+    return rdflib_graph(_rule_document(graph, rules, asserted))
+
+
+def _for_review(format: str) -> list[str]:
+    return [VERDICT_COLUMN] if format == "csv" else []
+
+
+def _rule_document(graph: Graph, rules: Sequence[CandidateRule], asserted: bool) -> Document:
+    if not asserted:
+        return _document(graph, Findings.of(no_triples(), Origin.STATED), rules, suggest=False)
+    document, names = Document(graph), Names(graph)
+    document.add_terms(axioms_of(_in_terms(names, rule) for rule in rules))
+    return document
 
 
 def _in_terms(names: Names, candidate: CandidateRule) -> NamedRule:

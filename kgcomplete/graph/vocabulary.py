@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -36,6 +37,10 @@ class Vocabulary:
         """The id of each of many terms, or -1."""
         index = self._index
         return np.fromiter((index.get(term, -1) for term in terms), dtype=np.int64)
+
+    def triples(self, triples: Iterable[Iterable[str]]) -> Ints:
+        """Triples of terms as triples of ids, with -1 for an unknown term."""
+        return np.fromiter(map(cache(self.id), chain(*triples)), dtype=np.int64).reshape(-1, 3)
 
     def starting_with(self, prefix: str) -> range:
         """The ids of the terms whose spelling starts with `prefix`."""

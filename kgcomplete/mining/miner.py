@@ -11,6 +11,7 @@ from kgcomplete.mining.consistency import breaks_constraint, is_contradiction
 from kgcomplete.mining.counting import count
 from kgcomplete.mining.pairs import ACCEPTABLE, Pairs
 from kgcomplete.mining.pruning import essential
+from kgcomplete.mining.rejections import unrejected
 from kgcomplete.mining.survey import Survey
 from kgcomplete.mining.table import TWO_WAY, Rows, rules_of, sorted_by
 
@@ -18,13 +19,13 @@ from kgcomplete.mining.table import TWO_WAY, Rows, rules_of, sorted_by
 def listing(survey: Survey, kinds: Sequence[RuleKind]) -> Rows:
     """The rules that a user could accept, and the related and disjoint pairs if asked for."""
     pairs, known = Pairs(survey), RuleSet(survey.ontology.axioms.rules)
-    rows = _best_first(survey, pairs.acceptable())
+    rows = _best_first(survey, unrejected(survey, pairs.acceptable()))
     is_counted = pairs.counted[rows["body"][:, 0], rows["head"]] >= ACCEPTABLE
     # Guesses are pruned last, so that none can take the place of a rule that the facts bear out.
     counted = essential(rows[is_counted], survey.numbering, known)
     chains = rows[:0]
     if not kinds or RuleKind.CHAIN in kinds:
-        chains = find_chains(survey.graph, pairs.representatives())
+        chains = unrejected(survey, find_chains(survey.graph, pairs.representatives()))
         chains = _best_first(survey, chains[chains["score"] >= ACCEPTABLE])
         chains = essential(chains[~breaks_constraint(survey, chains)], survey.numbering, known)
     guessed = essential(rows[~is_counted], survey.numbering, known)
@@ -36,7 +37,7 @@ def listing(survey: Survey, kinds: Sequence[RuleKind]) -> Rows:
     parts = [_with_way_back(survey, rules), chains]
     for kind, find in (RuleKind.RELATED, pairs.related), (RuleKind.DISJOINT, pairs.disjoint):
         if kind in kinds:
-            others = find()
+            others = unrejected(survey, find())
             parts.append(sorted_by(others[~is_contradiction(survey, others)], "score"))
     return np.concatenate(parts)
 
@@ -44,9 +45,9 @@ def listing(survey: Survey, kinds: Sequence[RuleKind]) -> Rows:
 def whole_ranking(survey: Survey) -> Rows:
     """Every pair of relations, each way, and every chain that was counted."""
     pairs = Pairs(survey)
-    rules = pairs.everything()
+    rules = unrejected(survey, pairs.everything())
     rules = _with_way_back(survey, rules[~is_contradiction(survey, rules)])
-    chains = find_chains(survey.graph, pairs.representatives())
+    chains = unrejected(survey, find_chains(survey.graph, pairs.representatives()))
     is_new = [not survey.ontology.entails_rule(rule) for rule in rules_of(chains, survey.numbering)]
     chains = chains[np.array(is_new, dtype=bool)]
     return np.concatenate([_best_first(survey, rules), _best_first(survey, chains)])

@@ -1,11 +1,13 @@
 """What mining looks at: a graph's links, its axioms and its entity vectors, in one numbering."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 from kgcomplete.graph.arrays import Bools, Floats, Ints, find
 from kgcomplete.graph.numbering import Numbering
+from kgcomplete.graph.results import Rule, RuleKind
 from kgcomplete.logic.guard import Guard
 from kgcomplete.logic.ontology import Ontology
 from kgcomplete.mining.geometry import Geometry, measure
@@ -20,9 +22,15 @@ class Survey:
     """Each measurement is taken when first needed. Matrices are indexed [body role, head role]."""
 
     def __init__(
-        self, stated: Ints, closed: Ints, numbering: Numbering, vectors: Floats, ontology: Ontology
+        self,
+        stated: Ints,
+        closed: Ints,
+        numbering: Numbering,
+        vectors: Floats,
+        ontology: Ontology,
+        rejected: Sequence[tuple[Rule, RuleKind]] = (),
     ) -> None:
-        self.numbering, self.ontology = numbering, ontology
+        self.numbering, self.ontology, self.rejected = numbering, ontology, rejected
         self._closed, self._vectors = closed, vectors
         self.graph = self._index(closed)
         """The stated and the entailed links."""

@@ -46,6 +46,11 @@ class ModelFolder:
         remembered = archive.section("inputs").get("relative", [])
         return [self.model, *(self.path / path for path in remembered)]
 
+    def drop_checkpoints(self) -> None:
+        """Delete the checkpoint, with every worker's part of it."""
+        for part in [self.checkpoint, *self.path.glob("checkpoint-*.safetensors")]:
+            part.unlink(missing_ok=True)
+
     def _is_ours(self) -> bool:
         # The lock vouches for a folder whose files are damaged past recognition.
         return is_archive(self.model) or is_archive(self.checkpoint) or self._lock.exists()
@@ -62,7 +67,8 @@ class ModelFolder:
             lock = FileLock(self._lock).acquire(timeout=0)
         except Timeout:
             raise KgError(
-                f"another fit is writing {self.path}; wait for it, or give another --model"
+                f"another fit is writing {self.path}, or an update; "
+                "wait for it, or give another --model"
             ) from None
         except OSError as error:
             raise KgError(f"cannot write {self.path}: {error.strerror}") from error
