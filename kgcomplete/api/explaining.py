@@ -9,6 +9,7 @@ from kgcomplete.api.model import Model
 from kgcomplete.errors import UsageError
 from kgcomplete.formats.rule_text import spell_body
 from kgcomplete.graph.results import Origin, Rule, Step
+from kgcomplete.graph.triples import TripleSet
 from kgcomplete.logic.proofs import Proof, Reason
 
 Namer = Callable[[int], str]
@@ -28,15 +29,20 @@ def explain(model: Model, terms: tuple[int, int, int], name: Namer) -> dict[str,
     if rated.origin[0] != Origin.PREDICTED:
         proof = model.ontology.prove(model.graph.triples, terms)
         return report | {"proof": proof and _proof(proof, name)}
-    report |= {"breaks_constraint": False, "implied_by": None, "evidence": []}
+    report |= {"breaks_constraint": False, "rejected": None, "implied_by": None, "evidence": []}
+    if len(model.rejected):
+        follows = model.ontology.admit(model.closed, triple[None], np.ones(1)).triples
+        follows = np.concatenate([triple[None], follows])
+        for rejected in follows[TripleSet(model.rejected).contains(follows)]:
+            return report | {"confidence": 0.0, "rejected": _named(rejected, name)}
     predictor = model.predictor
     if not predictor or not len(predictor.numbering.encode_known(triple[None])):
         return report
     if predictor.guard.breaks(triple[None])[0]:
         return report | {"breaks_constraint": True}
-    from kgcomplete.inference.explanation import strongest_premise, supports
+    from kgcomplete.inference.explanation import strongest_premises, supports
 
-    premise = strongest_premise(predictor, triple)
+    premise = strongest_premises(predictor, triple[None])[0]
     report["implied_by"] = None if (premise == triple).all() else _named(premise, name)
     report["evidence"] = [
         {

@@ -31,6 +31,11 @@ def explanation_lines(report: Report) -> Iterator[str]:
         yield from map(_proof_line, report["proof"])
         return
     yield f"{triple}: not stated or entailed; confidence {report['confidence']:.3f}"
+    if report["rejected"]:
+        is_itself = report["rejected"] == report["triple"]
+        what = "it" if is_itself else f"{' '.join(report['rejected'])}, which it entails"
+        yield f"  You removed or rejected {what}."
+        return
     if report["breaks_constraint"]:
         yield "  Adding it would break a constraint in the ontology."
         return

@@ -14,6 +14,9 @@ from kgcomplete.inference.predictor import Predictor
 RULES_SHOWN = 5
 PATHS_SHOWN = 3
 
+Counts = dict[int, tuple[int, int]]
+"""For each rule's number, its `pairs` and how many are `confirmed`."""
+
 
 @dataclass(frozen=True)
 class Support:
@@ -29,16 +32,24 @@ class Support:
     """Some of the paths to this triple, each as its triples."""
 
 
-def strongest_premise(predictor: Predictor, triple: Ints) -> Ints:
-    """The triple whose evidence gives this one its confidence: itself, or one that implies it."""
-    fact = predictor.numbering.encode(triple[None])
-    _, premises, strength = predictor.premises(fact)
-    is_itself = (premises == fact).all(axis=1)
-    return predictor.numbering.decode(premises[np.lexsort((is_itself, strength))[-1:]])[0]
+def strongest_premises(predictor: Predictor, triples: Ints) -> Ints:
+    """For each triple, the one that gives it its confidence: itself, or one that implies it."""
+    facts = predictor.numbering.encode(triples)
+    owner, premises, strength = predictor.premises(facts)
+    is_itself = (premises == facts[owner]).all(axis=1)
+    order = np.lexsort((is_itself, strength, owner))
+    is_strongest = np.diff(owner[order], append=-1) != 0
+    return predictor.numbering.decode(premises[order[is_strongest]])
 
 
-def supports(predictor: Predictor, triple: Ints) -> list[Support]:
-    """The surest rules whose paths lead from the triple's subject to its object."""
+def supports(
+    predictor: Predictor, triple: Ints, limit: int = RULES_SHOWN, counted: Counts | None = None
+) -> list[Support]:
+    """The surest rules whose paths lead from the triple's subject to its object.
+
+    Counting a rule walks the whole graph, so a caller with many triples passes one `counted`.
+    """
+    counted = {} if counted is None else counted
     numbering, graph, rules = predictor.numbering, predictor.evidence.graph, predictor.learned.rules
     head, relation, tail = numbering.encode(triple[None])[0]
     paths: dict[int, list[Ints]] = {}
@@ -47,14 +58,14 @@ def supports(predictor: Predictor, triple: Ints) -> list[Support]:
         for number, rows in groups(arrived.rule):
             paths.setdefault(number, []).extend(np.column_stack(arrived[rows].stops))
     result = []
-    for number in sorted(paths, key=lambda r: -rules.confidence[r])[:RULES_SHOWN]:
+    for number in sorted(paths, key=lambda r: -rules.confidence[r])[:limit]:
         body = rules.bodies[number][rules.bodies[number] != NO_STEP]
         steps = tuple(Step(int(numbering.relations[role // 2]), bool(role % 2)) for role in body)
         shown = [
             numbering.decode(as_facts(np.column_stack([stops[:-1], body, stops[1:]])))
             for stops in paths[number][:PATHS_SHOWN]
         ]
-        counts = _count(predictor, number)
+        counts = counted[number] = counted.get(number) or _count(predictor, number)
         result.append(Support(Rule(int(triple[1]), steps), *counts, len(paths[number]), shown))
     return sorted(result, key=lambda support: -support.confirmed / support.pairs)
 
