@@ -11,6 +11,7 @@ STAGES = [
     "inference",
     "mining",
     "store",
+    "report",
     "api",
     "cli",
 ]
@@ -40,4 +41,5 @@ def test_a_stage_imports_only_from_earlier_ones():
 def test_syntaxes_and_terminals_each_stay_in_one_stage():
     assert users_of("pyoxigraph", "pyhornedowl", "lxml") == {"formats"}
     assert users_of("rich", "typer") == {"cli"}
+    assert users_of("jinja2", "matplotlib") == {"report"}
     assert not users_of("pickle")

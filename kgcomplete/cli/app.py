@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kgcomplete import __version__
-from kgcomplete.cli import asking, building, mining
+from kgcomplete.cli import asking, building, mining, sharing, updating
 from kgcomplete.cli.console import complain
 from kgcomplete.errors import KgError, UsageError
 
@@ -55,6 +55,9 @@ for command in (
     asking.explain,
     asking.evaluate,
     asking.inspect,
+    updating.update,
+    sharing.report,
+    sharing.export,
 ):
     app.command()(command)
 

@@ -78,9 +78,9 @@ def score(
 
 
 def explain(
-    subject: Annotated[str, Argument(metavar="S")],
-    predicate: Annotated[str, Argument(metavar="P")],
-    object: Annotated[str, Argument(metavar="O")],
+    subject: Annotated[str, Argument(metavar="S", help="The subject.")],
+    predicate: Annotated[str, Argument(metavar="P", help="The predicate.")],
+    object: Annotated[str, Argument(metavar="O", help="The object.")],
     as_json: options.Json = False,
     model: options.Model = options.MODEL,
 ) -> None:

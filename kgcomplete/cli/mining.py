@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from kgcomplete.graph.results import CandidateRule
 
 _HEADINGS = ("kind", "angle", "imb", "support", "conf", "pca", "new", "score")
-_SIGNS = {"equivalent": "⇔", "inverse": "⇔", "related": "~", "disjoint": "⊥"}
+_KEY = "p ⇒ q: whatever p links, q links too.  p⁻¹: p backwards.  p ∘ q: p, then q."
+_EXAMPLE_LENGTH = 70
 _DOUBT = ("  (doubtful)", "red")
 
 
@@ -76,6 +77,8 @@ def mine_rules(
         rules.write(output.path, output.format, asserted)
     elif len(rules):
         _draw(rules, fitted.names)
+        if not declared:
+            say("To accept rules, save them with --out rules.tsv and give that to fit --rules.")
 
     if not len(rules) and top != 0:
         say(_nothing_found(bool(kinds), everything, declared))
@@ -114,6 +117,8 @@ def _draw(rules: "Rules", names: "Names") -> None:
     from rich.text import Text
 
     from kgcomplete.cli.tables import MAX_ROWS, mention_rest
+    from kgcomplete.formats.files import excerpt
+    from kgcomplete.formats.rule_signs import claim_in_signs
 
     shown = list(rules.rules[:MAX_ROWS])
     rows = [_HEADINGS, *map(_figures, shown)]
@@ -125,19 +130,14 @@ def _draw(rules: "Rules", names: "Names") -> None:
     console = Console()
     console.print(Text(f"{heading}  example", "underline"))
     for found, line in zip(shown, lines, strict=True):
-        console.print(
-            Text.assemble((_claim(found, names), "bold"), _DOUBT if found.doubtful else "")
-        )
-        example = " → ".join(map(names.short, found.example or ()))
+        claim = claim_in_signs(found, names.short)
+        console.print(Text.assemble((claim, "bold"), _DOUBT if found.doubtful else ""))
+        ends = (names.label(end) or names.short(end) for end in found.example or ())
+        example = " → ".join(excerpt(end, _EXAMPLE_LENGTH) for end in ends)
         gap = "  " if len(line) + len(example) + 2 <= console.width else "\n    e.g. "
         console.print(Text.assemble(line, (gap + example if example else "", "dim")))
     mention_rest(len(rules))
-
-
-def _claim(found: "CandidateRule", names: "Names") -> str:
-    head, body = found.rule
-    path = " ∘ ".join(names.short(step.relation) + "⁻¹" * step.inverted for step in body)
-    return f"{path} {_SIGNS.get(found.kind, '⇒')} {names.short(head)}"
+    say(_KEY)
 
 
 def _figures(found: "CandidateRule") -> tuple[str, ...]:
