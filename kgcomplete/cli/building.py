@@ -107,6 +107,7 @@ def fit(
     say(f"Saved the model in {model} after {fitted.summary.seconds:.0f} s. Next:")
     say(f"  kgcomplete mine-rules{where}")
     say(f"  kgcomplete complete{where} --out completed.ttl")
+    say(f"  kgcomplete report{where} --out report.html")
 
 
 @contextmanager

@@ -97,7 +97,13 @@ class SourceReader:
                 if (real := os.path.realpath(member)) not in seen:  # twice would double its blanks
                     seen.add(real)
                     self.files += [member] if str(member) != "-" else []
-                    yield self._read_file(member)
+                    try:
+                        yield self._read_file(member)
+                    except KgError as error:
+                        if not is_folder or isinstance(error, UsageError):
+                            raise
+                        advice = f"to leave it out, name the other files of {visible(str(path))}"
+                        raise KgError(f"{error}; {advice}") from error
 
     def _read_file(self, path: Path) -> Statements:
         try:
