@@ -15,7 +15,7 @@ from kgcomplete.errors import UsageError
 from kgcomplete.formats.names import Names
 from kgcomplete.formats.reading import ReadOptions, Source, read_facts
 from kgcomplete.formats.sources import as_sources
-from kgcomplete.graph.arrays import Ints, distinct
+from kgcomplete.graph.arrays import Ints, run_starts
 from kgcomplete.graph.numbering import Vectors
 from kgcomplete.graph.results import Findings, Origin
 from kgcomplete.graph.source import Graph
@@ -241,7 +241,7 @@ class Model:
 
     @cached_property
     def _predicates(self) -> Ints:
-        return distinct(self._known.triples[:, 1])
+        return self.closed[run_starts(self.closed[:, 1]), 1]
 
     def _look_up(self, subject: str, predicate: str, object: str) -> tuple[int, int, int]:
         def term(text: str, among: Ints | None = None) -> int:

@@ -34,7 +34,7 @@ class Names:
 
     def term(self, term_id: int) -> str:
         """The N-Triples spelling."""
-        terms = self._graph.vocabulary.terms
+        terms = self._graph.vocabulary
         return terms[term_id] if term_id < len(terms) else self._unknown[term_id - len(terms)]
 
     def written(self, term_id: int) -> str:

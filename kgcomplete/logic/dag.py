@@ -1,13 +1,18 @@
 """The rule DAG: which steps imply which."""
 
-from functools import cached_property
+from __future__ import annotations
 
-import networkx as nx
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from kgcomplete.graph.results import Rule, Step
 from kgcomplete.logic.hierarchy import Hierarchy
 from kgcomplete.logic.steps import inverse, role_of, step_of
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 StepClass = tuple[Step, ...]
 """Steps that imply one another, forward ones first."""
@@ -28,6 +33,8 @@ class RuleDag:
     @cached_property
     def graph(self) -> nx.DiGraph:
         """A node for each `StepClass`, and an edge from each to its direct parents."""
+        import networkx as nx
+
         condensed = self.roles.condensed
         classes = {
             group: _step_class([step_of(role) for role in members])

@@ -1,13 +1,19 @@
 """A preorder on integers, which serves for both steps and classes."""
 
-from functools import cached_property
+from __future__ import annotations
 
-import networkx as nx
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from kgcomplete.graph.arrays import Ints, distinct, find, spread
 from kgcomplete.logic import limits
+
+# Importing networkx slows every query, and a graph without axioms has no use for it.
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 class Hierarchy:
@@ -20,6 +26,8 @@ class Hierarchy:
     @cached_property
     def condensed(self) -> nx.DiGraph:
         """Each cycle as one node with its `members`; edges lead from child to parent."""
+        import networkx as nx
+
         return nx.condensation(self._declared)
 
     def implies(self, child: int, parent: int) -> bool:
@@ -31,11 +39,16 @@ class Hierarchy:
 
     def strictly_below(self, parent: int) -> Ints:
         """The sorted other ids that have `parent` above them."""
-        below = nx.ancestors(self._declared, parent) if parent in self._positions else ()
-        return np.array(sorted(below), dtype=np.int64)
+        if parent not in self._positions:
+            return self.nodes[:0]
+        import networkx as nx
+
+        return np.array(sorted(nx.ancestors(self._declared, parent)), dtype=np.int64)
 
     def path(self, child: int, parent: int) -> list[int]:
         """A shortest way up along declared edges, both ends included."""
+        import networkx as nx
+
         return nx.shortest_path(self._declared, child, parent)
 
     def count_above(self, ids: Ints) -> Ints:
@@ -64,11 +77,17 @@ class Hierarchy:
 
     @cached_property
     def _declared(self) -> nx.DiGraph:
+        import networkx as nx
+
         return nx.from_edgelist(self._edges.tolist(), create_using=nx.DiGraph)
 
     @cached_property
     def _reach(self) -> csr_array:
         """Row i holds the positions in `nodes` of all that is at or above `nodes[i]`."""
+        if not len(self.nodes):
+            return csr_array((0, 0), dtype=bool)
+        import networkx as nx
+
         dag, size = self.condensed, len(self.nodes)
         reached: dict[int, np.ndarray] = {}
         pairs = 0

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-import networkx as nx
 import numpy as np
 
 from kgcomplete.graph.arrays import distinct
@@ -119,6 +118,8 @@ class _Parser:
         properties, classes = self._properties_and_classes()
         if not np.isin(distinct(pairs), [*properties, *classes]).any():
             return
+        import networkx as nx
+
         for names in nx.connected_components(nx.from_edgelist(pairs.tolist())):
             first, *others = sorted(names)
             for other in others if names & properties else []:

@@ -5,6 +5,7 @@ import pandas as pd
 import rdflib
 
 import kgcomplete
+from kgcomplete.store.archive import Archive
 
 
 def test_results_are_records(model, capsys):
@@ -31,3 +32,15 @@ def test_one_graph_may_stand_for_a_list_of_them():
     facts, axiom = [("ada", "leads", "lab")], ("leads", "subPropertyOf", "in")
     for rules in [axiom], [[axiom]], iter([axiom]):
         assert kgcomplete.inspect(facts, rules=rules)["entailed"] == 1
+
+
+def test_a_query_reads_no_literals_and_no_named_graphs(model, monkeypatch):
+    read, original = [], Archive.__getitem__
+    monkeypatch.setattr(
+        Archive, "__getitem__", lambda a, name: read.append(name) or original(a, name)
+    )
+    fitted = kgcomplete.load()
+    assert len(list(fitted.predict(":firm0", ":employs", "?"))) == 10
+    assert not {"graph.literals", "graph.quads"} & set(read)
+    assert fitted.query("First firm", "employs", "?") == fitted.query(":firm0", ":employs", "?")
+    assert "graph.literals" in read
