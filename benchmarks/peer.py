@@ -1,179 +1,88 @@
 """Filtered MRR against wall-clock time, for PyKEEN and then kgcomplete on the same cores.
 
     pip install ".[bench]"
-    python benchmarks/peer.py DATA fb122 codex-s [--minutes 15] [--plots FOLDER]
+    python benchmarks/peer.py DATA fb122 codex-s [--minutes 15] [--work FOLDER]
 
 DATA holds `benchmarks/<set>/`. No rules are given. PyKEEN's time is its training loop alone: no
 import, reading or evaluation. Ours is the whole `fit` process, given `--valid` and `--time-limit`.
 The ratio is the time PyKEEN needed for its best MRR over that of our first fit to match it.
+FOLDER gets the plot, and keeps PyKEEN's curves so that a second run can skip them.
 """
 
 import argparse
 import json
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
-import numpy as np
-import torch
-from pykeen.evaluation import RankBasedEvaluator
-from pykeen.models import Model, model_resolver
-from pykeen.training import TrainingCallback, training_loop_resolver
-from pykeen.triples import TriplesFactory
-from pykeen.triples.utils import load_triples
+from pykeen_runs import PARTS, SET_UPS, Curve, peer_curve
 from ranking import run
 
-from kgcomplete.backends.scoring import mean_ranks
-from kgcomplete.graph.edges import Adjacency
-
-PARTS = ("train", "valid", "test")
-TIME_LIMITS = (4, 8, 16, 32, 64, 128)
-# PyKEEN is evaluated whenever its training time has grown by this factor.
-SPACING = 1.3
-SMALL_START = {"entity_initializer": "xavier_normal", "relation_initializer": "xavier_normal"}
+MODES = {"kgcomplete": [], "kgcomplete, embedding only": ["--embedding-only"]}
+# Our time limits are these shares of PyKEEN's time. The first is the aim.
+SHARES = (1 / 10, 1 / 20, 1 / 40, 1 / 80)
+LONGER_SHARES = (1 / 5, 1 / 2.5)
+SHORTEST_LIMIT = 4.0
 
 
-class SetUp(NamedTuple):
-    """Arguments for one way to train with PyKEEN."""
-
-    model: str
-    model_options: dict[str, Any]
-    loop: str
-    loop_options: dict[str, Any]
-
-
-ADAGRAD = {"optimizer": "adagrad", "optimizer_kwargs": {"lr": 0.1}}
-SET_UPS = {
-    "ComplEx, 1-N": SetUp(
-        "complex",
-        {"embedding_dim": 64, "loss": "crossentropy", "regularizer": None, **SMALL_START},
-        "lcwa",
-        ADAGRAD,
-    ),
-    "ComplEx, 32 negatives": SetUp(
-        "complex",
-        {"embedding_dim": 64, "loss": "nssa", "regularizer": None, **SMALL_START},
-        "slcwa",
-        {**ADAGRAD, "negative_sampler_kwargs": {"num_negs_per_pos": 32}},
-    ),
-}
-
-Curve = list[tuple[float, float]]
+def peer_curves(folder: Path, names: list[str], seconds: float, kept: Path) -> dict[str, Curve]:
+    """Each set-up's curve, from an earlier run if there is one."""
+    curves = json.loads(kept.read_text()) if kept.exists() else {}
+    for name in names:
+        if name not in curves:
+            print(f"{folder.name}, PyKEEN {name}", flush=True)
+            curves[name] = peer_curve(folder, SET_UPS[name], seconds)
+            kept.write_text(json.dumps(curves))
+    return {f"PyKEEN {name}": curve for name, curve in curves.items()}
 
 
-class Data:
-    """A set in PyKEEN's numbering, which covers the names of all three files, as ours does."""
-
-    def __init__(self, folder: Path, inverses: bool) -> None:
-        parts = [load_triples(folder / f"{part}.tsv.gz") for part in PARTS]
-        whole = TriplesFactory.from_labeled_triples(np.concatenate(parts))
-        names = {"entity_to_id": whole.entity_to_id, "relation_to_id": whole.relation_to_id}
-        self.train = TriplesFactory.from_labeled_triples(
-            parts[0], create_inverse_triples=inverses, **names
-        )
-        self.test, self.whole = whole.map_triples(parts[2]), whole.mapped_triples
-        self._truth = Adjacency(self.whole.numpy(), whole.num_entities, whole.num_relations)
-
-    @torch.no_grad()
-    def mrr(self, model: Model) -> float:
-        """PyKEEN's scores, ranked by our evaluator."""
-        ranks = []
-        for batch in self.test.split(256):
-            heads, relations, tails = batch.numpy().T
-            for target, anchors, roles, answers in [
-                ("tail", heads, 2 * relations, tails),
-                ("head", tails, 2 * relations + 1, heads),
-            ]:
-                known = self._truth.follow(anchors, roles)
-                ranks.append(mean_ranks(model.predict(batch, target), answers, known)[0])
-        return float(np.mean(1 / np.concatenate(ranks)))
-
-
-class Stopwatch(TrainingCallback):
-    """Records the curve with the clock stopped, and ends training when the time is up."""
-
-    def __init__(self, data: Data, seconds: float) -> None:
-        super().__init__()
-        self.curve: Curve = []
-        self._data, self._seconds = data, seconds
-        self._started, self._due = time.monotonic(), 3.0
-
-    def post_batch(self, epoch: int, batch: Any, **_: Any) -> None:
-        elapsed = time.monotonic() - self._started
-        if elapsed < self._due:
-            return
-        self.curve.append((elapsed, self._data.mrr(self.model)))
-        self.model.train()
-        print(f"    {elapsed:.0f} s: {self.curve[-1][1]:.3f}", flush=True)
-        if elapsed >= self._seconds:
-            raise TimeoutError
-        self._started, self._due = time.monotonic() - elapsed, min(elapsed * SPACING, self._seconds)
-
-
-def peer_curve(folder: Path, set_up: SetUp, seconds: float, check: bool) -> Curve:
-    """Train PyKEEN. With `check`, also see that its own evaluator gives the same last figure."""
-    # 1-N training asks only for tails, so heads need inverse relations.
-    data = Data(folder, inverses=set_up.loop == "lcwa")
-    given = {"triples_factory": data.train}
-    model = model_resolver.make(set_up.model, set_up.model_options, random_seed=0, **given)
-    loop = training_loop_resolver.make(
-        set_up.loop, set_up.loop_options, model=model, automatic_memory_optimization=False, **given
-    )
-    watch = Stopwatch(data, seconds)
-    with suppress(TimeoutError):
-        loop.train(data.train, 10**6, 512, use_tqdm=False, pin_memory=False, callbacks=[watch])
-    if check:
-        started = time.monotonic()
-        result = RankBasedEvaluator().evaluate(
-            model, data.test, 256, use_tqdm=False, additional_filter_triples=[data.whole]
-        )
-        theirs, ours = result.get_metric("both.realistic.mrr"), watch.curve[-1][1]
-        print(f"    its evaluator: {theirs:.4f} in {time.monotonic() - started:.0f} s")
-        if abs(theirs - ours) > 1e-3:
-            raise SystemExit(f"the evaluators disagree: ours gives {ours:.4f}")
-    return watch.curve
-
-
-def own_curves(folder: Path, goal: float) -> dict[str, Curve]:
-    """Fit with ever more time, until the embedding alone reaches the goal."""
+def own_point(folder: Path, limit: float) -> tuple[float, list[float]]:
+    """The seconds of one fit, and its MRR in each mode."""
     train, valid, test = (folder / f"{part}.tsv.gz" for part in PARTS)
-    modes = {"kgcomplete": [], "kgcomplete, embedding only": ["--embedding-only"]}
-    curves: dict[str, Curve] = {name: [] for name in modes}
-    for limit in TIME_LIMITS:
-        with tempfile.TemporaryDirectory() as scratch:
-            model = ["--model", Path(scratch, "model")]
-            seconds = run("fit", train, "--valid", valid, "--time-limit", str(limit), *model)[1]
-            for name, mode in modes.items():
-                output = run("evaluate", test, "--filter", valid, "--json", *mode, *model)[0]
-                curves[name].append((seconds, json.loads(output)["mrr"]))
-                print(f"  {name}: {seconds:.1f} s, {curves[name][-1][1]:.3f}", flush=True)
-        if all(curve[-1][1] >= goal for curve in curves.values()):
+    with tempfile.TemporaryDirectory() as scratch:
+        model = ["--model", Path(scratch, "model")]
+        seconds = run("fit", train, "--valid", valid, "--time-limit", f"{limit:.1f}", *model)[1]
+        evaluate = ["evaluate", test, "--filter", valid, "--json", *model]
+        mrrs = [json.loads(run(*evaluate, *mode)[0])["mrr"] for mode in MODES.values()]
+    print(f"  {seconds:.1f} s: {mrrs[0]:.3f}, embedding only {mrrs[1]:.3f}", flush=True)
+    return seconds, mrrs
+
+
+def own_curves(folder: Path, goal: float, needed: float) -> dict[str, Curve]:
+    """Fit with less time while that reaches the goal, and with more until the embedding does."""
+    points = []
+    for share in SHARES:
+        # Starting and ending the process lies outside the limit.
+        points.append(own_point(folder, limit := max(share * needed - 1, SHORTEST_LIMIT)))
+        if max(points[-1][1]) < goal or limit == SHORTEST_LIMIT:
             break
-    return curves
+    for share in LONGER_SHARES:
+        if all(max(mrrs) >= goal for mrrs in zip(*(point[1] for point in points), strict=True)):
+            break
+        points.append(own_point(folder, max(share * needed - 1, SHORTEST_LIMIT)))
+    return {
+        name: [(seconds, mrrs[mode]) for seconds, mrrs in sorted(points)]
+        for mode, name in enumerate(MODES)
+    }
 
 
-def compare(folder: Path, seconds: float, plots: Path | None) -> None:
-    """Print one set's curves and ratios."""
-    curves = {}
-    for name, set_up in SET_UPS.items():
-        print(f"{folder.name}, PyKEEN {name}")
-        curves[f"PyKEEN {name}"] = peer_curve(folder, set_up, seconds, check=not curves)
-    needed, best = max((point for curve in curves.values() for point in curve), key=lambda p: p[1])
-    ours = own_curves(folder, best)
-    print(f"{folder.name}: PyKEEN's best is {best:.3f}, after {needed:.0f} s")
+def compare(folder: Path, names: list[str], seconds: float, work: Path) -> None:
+    """Print one set's ratios, and plot its curves."""
+    curves = peer_curves(folder, names, seconds, work / f"peer-{folder.name}.json")
+    points = [(*point, name) for name, curve in curves.items() for point in curve]
+    needed, best, winner = max(points, key=lambda point: point[1])
+    print(f"{folder.name}: the best is {best:.3f}, after {needed:.0f} s of {winner}")
+    ours = own_curves(folder, best, needed)
     for name, curve in ours.items():
         first = next((seconds for seconds, mrr in curve if mrr >= best), None)
-        print(f"  {name}: " + (f"{needed / first:.1f} times sooner" if first else "never reached"))
-    if plots:
-        figure, axes = plt.subplots(figsize=(7, 4), layout="constrained")
-        for name, curve in (ours | curves).items():
-            axes.plot(*zip(*curve, strict=True), marker="o" if name in ours else None, label=name)
-        axes.set(xscale="log", xlabel="seconds", ylabel="filtered MRR", title=folder.name)
-        axes.legend()
-        figure.savefig(plots / f"peer-{folder.name}.svg", metadata={"Date": None})
+        print(f"  {name}: " + (f"{needed / first:.1f} times sooner" if first else "not reached"))
+    figure, axes = plt.subplots(figsize=(6, 3.6), layout="constrained")
+    for name, curve in (ours | curves).items():
+        axes.plot(*zip(*curve, strict=True), marker="o" if name in ours else None, label=name)
+    axes.set(xscale="log", xlabel="seconds", ylabel="filtered MRR", title=folder.name)
+    axes.legend(fontsize="small")
+    with plt.rc_context({"svg.fonttype": "none", "svg.hashsalt": "0"}):
+        figure.savefig(work / f"peer-{folder.name}.svg", metadata={"Date": None, "Creator": None})
 
 
 def main() -> None:
@@ -182,10 +91,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("sets", nargs="+")
     parser.add_argument("--minutes", type=float, default=15, help="for each PyKEEN set-up")
-    parser.add_argument("--plots", type=Path)
-    arguments = parser.parse_args()
-    for name in arguments.sets:
-        compare(arguments.data / "benchmarks" / name, 60 * arguments.minutes, arguments.plots)
+    parser.add_argument("--set-ups", nargs="*", choices=SET_UPS, default=list(SET_UPS))
+    parser.add_argument("--work", type=Path, default=Path())
+    given = parser.parse_args()
+    for name in given.sets:
+        compare(given.data / "benchmarks" / name, given.set_ups, 60 * given.minutes, given.work)
 
 
 if __name__ == "__main__":

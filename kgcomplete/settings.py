@@ -14,7 +14,7 @@ NonNegativity = Literal["relu", "exp", "logistic"]
 
 DEFAULT_MODEL = "kgcomplete-model"
 DEFAULT_MIN_CONFIDENCE = 0.8
-DEFAULT_REPORT_ROWS = 500
+DEFAULT_REPORT_ROWS = 2000
 MAX_DIM = 4096
 
 

@@ -57,9 +57,10 @@ class FlatQueries:
         along = (candidates @ self.basis.T).square() @ self.membership.T
         own_length = projected.square().sum(dim=1, keepdim=True)
         lengths = candidates.square().sum(dim=1, keepdim=True) - along
-        which_flat = projected.new_zeros(len(projected), len(self.membership))
-        which_flat.scatter_(1, self.flat[:, None], -1)
-        left = torch.cat([2 * projected, -own_length, which_flat], dim=1)
+        flats = torch.arange(len(self.membership), device=self.flat.device)
+        left = torch.cat(
+            [2 * projected, -own_length, -(flats == self.flat[:, None]).float()], dim=1
+        )
         return left @ torch.cat([candidates, torch.ones_like(lengths[:, :1]), lengths], dim=1).T
 
     def penalty(self, power: int) -> Tensor:

@@ -19,14 +19,16 @@ def sampled_softmax_gradients(
     which holds no entity. Writing the gradient out spares autograd several copies of the matrix,
     and `negative_scores` is used up.
     """
-    answer_column, banned_column = answer_column[:, None], banned_column[:, None]
     logits = negative_scores.detach().sub_(log_chance.to(negative_scores.dtype))
-    logits.scatter_(1, banned_column, -torch.inf)
-    logits[:, 0].fill_(-torch.inf)
-    logits.scatter_(1, answer_column, true_scores[:, None].to(logits.dtype))
+    # Cells are addressed in the flat matrix, because `scatter_` copies all of a bfloat16 one.
+    firsts = torch.arange(0, logits.numel(), logits.shape[1], device=logits.device)
+    answers = firsts + answer_column
+    logits.view(-1).index_fill_(0, torch.cat([firsts, firsts + banned_column]), -torch.inf)
+    logits.view(-1).index_copy_(0, answers, true_scores.to(logits.dtype))
     shares = logits.softmax(dim=1)
-    true_gradient = shares.gather(1, answer_column)[:, 0].to(true_scores.dtype) - 1
-    return true_gradient, shares.scatter_(1, answer_column, 0)
+    true_gradient = shares.view(-1).index_select(0, answers).to(true_scores.dtype) - 1
+    shares.view(-1).index_fill_(0, answers, 0)
+    return true_gradient, shares
 
 
 def margin_loss(true_scores: Tensor, false_scores: Tensor, margin: float) -> Tensor:

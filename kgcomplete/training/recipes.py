@@ -103,7 +103,9 @@ def paper_recipe(
             non_negativity=non_negativity,
             loss="logistic",
             grounding=grounding,
-            regularisation=0.003,
+            regularisation=0.0003,
+            start_scale=3.0,
+            start_shift=0.1,
             **schedule,
         )
     return Recipe(
