@@ -59,7 +59,7 @@ class Learner:
             raise SystemExit(0)
         self.resumed = embedder.resumed
         self._progress("Testing guesses against held-out facts", None)
-        stage = fit_second_stage(trained.trials, settings.seed)
+        stage = fit_second_stage(trained.trials, settings.seed, trained.deadline)
         validation = Validation(
             backend=trained.final.name,
             held_out=sum(len(split.held_out) for _, split in trained.trials),
@@ -72,6 +72,12 @@ class Learner:
         )
         facts, backend = self._splitter.facts, trained.final.cpu()
         learned = Learned(
-            split.numbering, facts, backend, stage.rules, stage.judge, stage.calibration
+            split.numbering,
+            facts,
+            backend,
+            stage.rules,
+            stage.judge,
+            stage.calibration,
+            stage.profiles,
         )
         return learned, validation

@@ -13,7 +13,9 @@ from kgcomplete.graph.edges import Adjacency
 CHUNK_CELLS = 1 << 21
 CHUNK_ROWS = 1 << 13
 # Every chunk reads the whole entity table, which must be shared among enough queries.
-MIN_CHUNK_ROWS = 64
+MIN_CHUNK_ROWS = 256
+MAX_CHUNK_CELLS = 1 << 26
+ROUGH_CELLS = 1 << 20
 
 
 def on_device(backend: Backend, array: np.ndarray) -> Tensor:
@@ -34,16 +36,26 @@ def edge_scores(backend: Backend, edges: Ints) -> Floats:
 
 @torch.no_grad()
 def answer_scores(
-    backend: Backend, anchors: Ints, roles: Ints, answers: Ints | None = None
+    backend: Backend, anchors: Ints, roles: Ints, answers: Ints | None = None, rough: bool = False
 ) -> Iterator[tuple[Ints, Tensor]]:
-    """Chunks of query numbers, with each query's score for `answers` (default: every entity)."""
+    """Chunks of query numbers, with each query's score for `answers` (default: every entity).
+
+    `rough` scores come from products in bfloat16, and are good enough to draw up a shortlist.
+    """
     table = backend.entities if answers is None else backend.entities[on_device(backend, answers)]
     size = min(max(CHUNK_CELLS // len(table), MIN_CHUNK_ROWS), CHUNK_ROWS)
+    size = max(min(size, MAX_CHUNK_CELLS // len(table)), 1)
+    # A bfloat16 kernel is compiled for each shape, which only a large product repays.
+    rough = rough and len(anchors) * len(table) > ROUGH_CELLS
+    table = table.bfloat16() if rough else table
     by_role = np.argsort(roles, kind="stable")
     for start in range(0, len(anchors), size):
         rows = by_role[start : start + size]
-        vectors = backend.entities[on_device(backend, anchors[rows])]
-        yield rows, backend.ask(vectors, on_device(backend, roles[rows])).against(table)
+        vectors = backend.entities.index_select(0, on_device(backend, anchors[rows]))
+        queries = backend.ask(vectors, on_device(backend, roles[rows]))
+        with torch.autocast(table.device.type, torch.bfloat16, enabled=rough):
+            scores = queries.against(table)
+        yield rows, scores
 
 
 def rule_out(scores: Tensor, anchors: Ints, roles: Ints, graph: Adjacency) -> None:

@@ -64,22 +64,31 @@ def calibrate(
     relation_count: int,
     held_out_ratio: float,
     is_part_of_graph: bool,
+    coverage: float = 1.0,
 ) -> Calibration:
-    """Fit the curve and the factors to guesses that the judge did not learn from."""
+    """Fit the curve and the factors to guesses that the judge did not learn from.
+
+    `coverage` is the share of the usual guesses that there was time for.
+    """
     order = np.argsort(-verdicts, kind="stable")
     verdicts, is_true, relations = verdicts[order], is_true[order], relations[order]
     knots, rates = _hit_rates(verdicts, is_true)
     missing = _missing_per_held_out(is_true, relations, relation_count, held_out_ratio)
+    # A hurried fit lowers its rates by up to one standard error of a bin.
+    doubt = (1 - coverage) / np.sqrt(_hits_per_bin(is_true))
     if is_part_of_graph:
-        return Calibration(knots, np.log(rates / (1 - rates)), np.log(missing + 1e-3))
+        return Calibration(knots, np.log(rates / (1 - rates)) - doubt, np.log(missing + 1e-3))
     # The user's own validation facts are not in the graph, so they are gaps too.
-    return Calibration(knots, np.log(rates), np.log1p(missing))
+    return Calibration(knots, np.log(rates) - doubt, np.log1p(missing))
+
+
+def _hits_per_bin(is_true: Bools) -> int:
+    return max(MIN_SURE_GUESSES, int(is_true.sum()) // KNOTS)
 
 
 def _hit_rates(verdicts: Floats, is_true: Bools) -> tuple[Floats, Floats]:
     """Rising verdicts and their hit rates, from bins that hold equally many hits."""
-    hits_per_bin = max(MIN_SURE_GUESSES, int(is_true.sum()) // KNOTS)
-    bins = (np.cumsum(is_true) - is_true) // hits_per_bin
+    bins = (np.cumsum(is_true) - is_true) // _hits_per_bin(is_true)
     sizes, hits = np.bincount(bins), np.bincount(bins, weights=is_true)
     # Weighted by the odds, so that a long tail of hopeless guesses does not drag a bin's centre.
     centres = np.log(

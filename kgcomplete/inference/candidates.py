@@ -12,7 +12,8 @@ from kgcomplete.graph.arrays import Floats, Ints, find, groups, place_in_run, ru
 from kgcomplete.graph.edges import Adjacency
 from kgcomplete.graph.triples import no_triples
 from kgcomplete.inference.features import Evidence
-from kgcomplete.inference.path_evidence import PATH_FEATURES
+from kgcomplete.inference.path_evidence import PATH_FEATURES, path_evidence
+from kgcomplete.training.devices import has_fast_bfloat16
 
 SHORTLIST = 50
 """How many answers the backend, and how many the paths, put forward for one ranking query."""
@@ -85,7 +86,8 @@ def _best_by_backend(
 ) -> tuple[Ints, Ints]:
     """For each query, the best `size` answers in the sorted pool that are not known."""
     queries, answers = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.int64)]
-    for rows, scores in answer_scores(evidence.backend, anchors, roles, pool):
+    rough = has_fast_bfloat16(evidence.backend.entities.device)
+    for rows, scores in answer_scores(evidence.backend, anchors, roles, pool, rough):
         row, taken = known.follow(anchors[rows], roles[rows])
         loops = np.flatnonzero(~evidence.graph.reflexive[roles[rows]])
         row, taken = np.append(row, loops), np.append(taken, anchors[rows][loops])
@@ -93,7 +95,7 @@ def _best_by_backend(
         scores[row[column >= 0], column[column >= 0]] = -torch.inf
         values, columns = _top(scores, min(int(sizes[rows].max()), len(pool)))
         wanted = np.arange(values.shape[1]) < sizes[rows, None]
-        row, place = np.nonzero(wanted & values.isfinite().cpu().numpy())
+        row, place = np.nonzero(wanted & (values > -torch.inf).cpu().numpy())
         queries.append(rows[row])
         answers.append(pool[columns.cpu().numpy()[row, place]])
     return np.concatenate(queries), np.concatenate(answers)
@@ -128,9 +130,9 @@ def _with_paths(
     count, places = known.entity_count, int(sizes.max(initial=0)) + 1
     given = np.sort((query * count + answer) * places + place_in_run(query))
     pending: list[Candidates] = []
-    for part, paths in evidence.paths(anchors, roles):
+    for part, paths in path_evidence(evidence.walker, anchors, roles):
         query, answer = paths.query + part.start, paths.answer
-        new = ~known.contains(np.column_stack([anchors[query], roles[query], answer]))
+        new = ~known.contains(paths.edges)
         query, answer, strength = query[new], answer[new], paths.strength()[new]
         answer = answer[np.argsort(query + 1 / (2 + strength))]
         place = place_in_run(query)

@@ -8,8 +8,12 @@ import torch
 
 from kgcomplete.backends import Backend
 from kgcomplete.graph.arrays import Bools, Floats, Ints
-from kgcomplete.inference.path_rules import NO_STEP, PathRules, learn_path_rules
+from kgcomplete.inference.path_rules import PathRules, learn_path_rules
+from kgcomplete.inference.path_search import NO_STEP
+from kgcomplete.inference.path_weights import weighed
 from kgcomplete.inference.predictor import Learned
+from kgcomplete.inference.profiles import Profiles
+from kgcomplete.inference.traits import ANY
 from kgcomplete.training.split import index
 from kgcomplete.training.warm_start import Change
 
@@ -31,8 +35,19 @@ def carried(old: Learned, backend: Backend, change: Change, seed: int) -> Learne
     judge.relations = torch.nn.Parameter(torch.tensor(biases), requires_grad=False)
     factors = old.calibration.factors
     calibration = replace(old.calibration, factors=moved(factors, float(np.median(factors))))
-    rules = _path_rules(old.rules, change, seed)
-    return Learned(change.numbering, change.facts, backend, rules, judge, calibration)
+    rules, profiles = _path_rules(old.rules, change, seed), _profiles(old.profiles, change)
+    return Learned(change.numbering, change.facts, backend, rules, judge, calibration, profiles)
+
+
+def _profiles(old: Profiles, change: Change) -> Profiles:
+    """Without the traits whose relation or value is gone."""
+    roles, values = old.traits.T
+    relations, entities = change.relation_rows[roles // 2], change.entity_rows[values]
+    traits = np.column_stack([2 * relations + roles % 2, np.where(values == ANY, ANY, entities)])
+    stays = (relations >= 0) & ((values == ANY) | (entities >= 0))
+    return Profiles(
+        traits[stays], old.weights if stays.all() else old.weights[np.ix_(stays, stays)]
+    )
 
 
 def _path_rules(old: PathRules, change: Change, seed: int) -> PathRules:
@@ -50,8 +65,9 @@ def _path_rules(old: PathRules, change: Change, seed: int) -> PathRules:
     parts = [_take(rules, is_whole & ~is_stale[rules.heads // 2])]
     if is_stale.any():
         graph = index(change.facts, change.numbering)
-        fresh = learn_path_rules(graph, np.random.default_rng(seed))
-        parts.append(_take(fresh, is_stale[fresh.heads // 2]))
+        random = np.random.default_rng(seed)
+        fresh = learn_path_rules(graph, random)
+        parts.append(weighed(graph, _take(fresh, is_stale[fresh.heads // 2]), random))
     columns = zip(*(vars(part).values() for part in parts), strict=True)
     rules = PathRules(*map(np.concatenate, columns))
     return _take(rules, np.argsort(rules.heads, kind="stable"))

@@ -1,5 +1,7 @@
 """Which new triples to add to a graph."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kgcomplete.graph.arrays import Floats, Ints, batches
@@ -47,14 +49,18 @@ def predictions(
 
 def _admit(predictor: Predictor, guesses: Ints, confidence: Floats) -> Findings:
     """Admit the guesses, but for those that complete a proof of a rejected triple."""
-    rejected = TripleSet(predictor.rejected)
+    if not len(predictor.rejected):
+        return predictor.ontology.admit(predictor.closed, guesses, confidence)
+    order = np.argsort(-confidence, kind="stable")
+    # A consequence is as sure as its weakest premise, so with no ties it names the guess to drop.
+    rejected, places = TripleSet(predictor.rejected), np.arange(len(order))
     while True:
-        found = predictor.ontology.admit(predictor.closed, guesses, confidence)
-        # A consequence has the confidence of its weakest premise, which names the guess to drop.
-        is_culprit = np.isin(confidence, found.confidence[rejected.contains(found.triples)])
-        if not is_culprit.any():
-            return found
-        guesses, confidence = guesses[~is_culprit], confidence[~is_culprit]
+        found = predictor.ontology.admit(predictor.closed, guesses[order[places]], -1.0 * places)
+        weakest = -found.confidence.astype(np.int64)
+        culprits = weakest[rejected.contains(found.triples)]
+        if not len(culprits):
+            return replace(found, confidence=confidence[order[weakest]])
+        places = np.setdiff1d(places, culprits)
 
 
 def _search(predictor: Predictor, floor: float, top: int | None, progress: Progress) -> Ints:

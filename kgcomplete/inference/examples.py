@@ -1,6 +1,7 @@
 """What the second stage learns from: candidates, marked by whether they were held out."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,9 +10,18 @@ from kgcomplete.graph.edges import as_facts, both_ways
 from kgcomplete.inference import candidates
 from kgcomplete.inference.candidates import Candidates
 from kgcomplete.inference.features import FEATURES, Evidence
+from kgcomplete.inference.pacing import paced
 from kgcomplete.training.split import Split
 
 LIST_WIDTH = 24
+QUERIES = 150_000
+GUESS_PATHS = 1.5e8
+CONTESTED_FACTS = 20_000
+# Shortlisting scores every entity, so on a large graph fewer facts are contested.
+CONTEST_CELLS = 1 << 32
+# These many are looked at even if there is no time left.
+FIRST_QUERIES = 300
+FIRST_FACTS = 100
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,8 @@ class Guesses:
     facts: Ints
     features: Floats
     is_true: Bools
+    coverage: Floats
+    """Per split, the share of the usual queries that there was time for."""
 
 
 @dataclass(frozen=True)
@@ -38,23 +50,54 @@ class Contests:
     """The relation of each held-out answer that was on no shortlist."""
 
 
-def guesses(evidence: Evidence, split: Split, limit: int, random: np.random.Generator) -> Guesses:
-    """Run completion on the training facts, for at most `limit` queries."""
+Examples = TypeVar("Examples", Guesses, Contests)
+
+
+def join(parts: list[Examples]) -> Examples:
+    """The parts as one."""
+    if len(parts) == 1:
+        return parts[0]
+    columns = zip(*(vars(part).values() for part in parts), strict=True)
+    return type(parts[0])(*map(np.concatenate, columns))
+
+
+def guesses(
+    evidence: Evidence, split: Split, random: np.random.Generator, deadline: float
+) -> Guesses:
+    """Run completion on the training facts, for as many queries as are affordable."""
     anchors, roles = candidates.open_queries(evidence)
-    asked = np.sort(random.permutation(len(anchors))[:limit])
-    found = Candidates.join(
-        candidates.for_completion(evidence, split.settled, anchors[asked], roles[asked])
-    )
-    facts = as_facts(found.edges)
-    once = np.unique(split.graph.keys_of(facts), return_index=True)[1]
-    features = evidence.features(found.edges[once], found.path_features[once])
-    return Guesses(facts[once], features, split.truth.contains(found.edges[once]))
+    order = random.permutation(len(anchors))[:QUERIES]
+    order = order[np.cumsum(evidence.walker.costs(anchors[order], roles[order])) <= GUESS_PATHS]
+    parts, seen, done = [], np.empty(0, dtype=np.int64), 0
+    for turn in paced(len(order), FIRST_QUERIES, deadline):
+        asked, done = np.sort(order[turn]), turn.stop
+        found = Candidates.join(
+            candidates.for_completion(evidence, split.settled, anchors[asked], roles[asked])
+        )
+        facts = as_facts(found.edges)
+        keys, once = np.unique(split.graph.keys_of(facts), return_index=True)
+        once, seen = once[find(seen, keys) < 0], np.sort(np.append(seen, keys))
+        features = evidence.features(found.edges[once], found.path_features[once])
+        parts.append((facts[once], features, split.truth.contains(found.edges[once])))
+    facts, features, is_true = map(np.concatenate, zip(*parts, strict=True))
+    return Guesses(facts, features, is_true, np.array([done / max(len(order), 1)]))
 
 
-def contests(evidence: Evidence, split: Split, limit: int, random: np.random.Generator) -> Contests:
-    """Rank the answers to the queries of at most `limit` held-out facts."""
+def contests(
+    evidence: Evidence, split: Split, random: np.random.Generator, deadline: float
+) -> Contests:
+    """Rank the answers to the queries of as many held-out facts as are affordable."""
+    limit = min(CONTESTED_FACTS, CONTEST_CELLS // (2 * split.graph.entity_count))
+    facts = split.held_out[:limit]
+    turns = paced(len(facts), FIRST_FACTS, deadline)
+    return join([_contests(evidence, split, facts[turn], random) for turn in turns])
+
+
+def _contests(
+    evidence: Evidence, split: Split, facts: Ints, random: np.random.Generator
+) -> Contests:
     graph = evidence.graph
-    edges = both_ways(split.held_out[:limit])
+    edges = both_ways(facts)
     slots, query = np.unique(edges[:, 1] * graph.entity_count + edges[:, 0], return_inverse=True)
     roles, anchors = np.divmod(slots, graph.entity_count)
     found = Candidates.join(candidates.for_ranking(evidence, split.settled, anchors, roles))

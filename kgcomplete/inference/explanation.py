@@ -7,9 +7,10 @@ import numpy as np
 from kgcomplete.graph.arrays import Ints, distinct, groups
 from kgcomplete.graph.edges import as_facts
 from kgcomplete.graph.results import Rule, Step
-from kgcomplete.inference.path_evidence import affordable, walk
-from kgcomplete.inference.path_rules import NO_STEP, PathRules
+from kgcomplete.inference.path_rules import PathRules
+from kgcomplete.inference.path_search import NO_STEP
 from kgcomplete.inference.predictor import Predictor
+from kgcomplete.inference.walking import Walker
 
 RULES_SHOWN = 5
 PATHS_SHOWN = 3
@@ -50,13 +51,15 @@ def supports(
     Counting a rule walks the whole graph, so a caller with many triples passes one `counted`.
     """
     counted = {} if counted is None else counted
-    numbering, graph, rules = predictor.numbering, predictor.evidence.graph, predictor.learned.rules
+    numbering, rules = predictor.numbering, predictor.learned.rules
+    walker = predictor.evidence.walker
     head, relation, tail = numbering.encode(triple[None])[0]
     paths: dict[int, list[Ints]] = {}
-    for found in walk(graph, rules, np.array([head]), np.array([2 * relation])):
-        arrived = found[np.flatnonzero(found.stops[-1] == tail)]
-        for number, rows in groups(arrived.rule):
-            paths.setdefault(number, []).extend(np.column_stack(arrived[rows].stops))
+    for found in walker.walk(np.array([head]), np.array([2 * relation])):
+        arrived = np.flatnonzero(found.stops[-1] == tail)
+        along = np.column_stack([stop[arrived] for stop in found.stops])
+        for number, rows in groups(walker.rule_at[found.node[arrived]]):
+            paths.setdefault(number, []).extend(along[rows])
     result = []
     for number in sorted(paths, key=lambda r: -rules.confidence[r])[:limit]:
         body = rules.bodies[number][rules.bodies[number] != NO_STEP]
@@ -77,10 +80,11 @@ def _count(predictor: Predictor, number: int) -> tuple[int, int]:
     anchors = graph.slots[0][graph.slots[1] == rule.bodies[0, 0]]
     roles = np.repeat(rule.heads, len(anchors))
     pairs = confirmed = 0
-    for part in affordable(graph, rule, anchors, roles):
+    walker = Walker(graph, rule)
+    for part in walker.affordable(anchors, roles):
         reached = [
             np.column_stack([found.stops[0], roles[part][found.query], found.stops[-1]])
-            for found in walk(graph, rule, anchors[part], roles[part])
+            for found in walker.walk(anchors[part], roles[part])
         ]
         edges = graph.edges_of(distinct(graph.keys_of(np.concatenate(reached))))
         pairs, confirmed = pairs + len(edges), confirmed + int(graph.contains(edges).sum())

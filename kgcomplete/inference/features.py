@@ -1,6 +1,5 @@
 """The evidence about a triple, as numbers. It is the same from whichever end the triple is seen."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +10,17 @@ from kgcomplete.backends.scoring import answer_scores, edge_scores
 from kgcomplete.graph.arrays import Floats, Ints, groups, spread
 from kgcomplete.graph.edges import Adjacency, as_facts
 from kgcomplete.inference.kinds import AFFINITY_FEATURES, Kinds
-from kgcomplete.inference.path_evidence import PATH_FEATURES, PathEvidence, affordable
+from kgcomplete.inference.likeness import LIKENESS_FEATURES, Likeness
+from kgcomplete.inference.path_evidence import PATH_FEATURES, path_evidence
 from kgcomplete.inference.path_rules import PathRules
+from kgcomplete.inference.profiles import Profiles
+from kgcomplete.inference.traits import Holders
+from kgcomplete.inference.walking import Walker
 
 # An answer's score is set against those of the role's commonest answers, not of every entity.
 RIVALS = 256
-END_FEATURES = 11 + 2 * AFFINITY_FEATURES
+QUERY_FEATURES = 12 + AFFINITY_FEATURES
+END_FEATURES = QUERY_FEATURES + AFFINITY_FEATURES + 1 + LIKENESS_FEATURES
 FEATURES = 2 * END_FEATURES + PATH_FEATURES + 3
 # Columns that order answers sensibly before anything is learned: score against rivals, per end.
 PRIOR_COLUMNS = (0, END_FEATURES)
@@ -25,8 +29,15 @@ PRIOR_COLUMNS = (0, END_FEATURES)
 class Evidence:
     """A backend and the graph that it was trained on."""
 
-    def __init__(self, backend: Backend, graph: Adjacency, rules: PathRules) -> None:
-        self.backend, self.graph, self.rules = backend, graph, rules
+    def __init__(
+        self, backend: Backend, graph: Adjacency, rules: PathRules, profiles: Profiles
+    ) -> None:
+        self.backend, self.graph, self.rules, self.profiles = backend, graph, rules, profiles
+
+    @cached_property
+    def walker(self) -> Walker:
+        """Follows the path rules."""
+        return Walker(self.graph, self.rules)
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -38,17 +49,12 @@ class Evidence:
         answers, starts = self._answers_by_frequency
         return answers[starts[role] : starts[role + 1]][:limit]
 
-    def paths(self, anchors: Ints, roles: Ints) -> Iterator[tuple[slice, PathEvidence]]:
-        """The path evidence for the queries, a batch at a time."""
-        for part in affordable(self.graph, self.rules, anchors, roles):
-            yield part, PathEvidence(self.graph, self.rules, anchors[part], roles[part])
-
     def path_features(self, edges: Ints) -> Floats:
         """The path evidence for given edges."""
         slots, query = np.unique(self._slots(edges[:, 0], edges[:, 1]), return_inverse=True)
         order = np.argsort(query, kind="stable")
         features = np.empty((len(edges), PATH_FEATURES), dtype=np.float32)
-        for part, paths in self.paths(*np.divmod(slots, self.graph.role_count)):
+        for part, paths in path_evidence(self.walker, *np.divmod(slots, self.graph.role_count)):
             rows = order[slice(*np.searchsorted(query, [part.start, part.stop], sorter=order))]
             features[rows] = paths.features(query[rows] - part.start, edges[rows, 2])
         return features
@@ -76,9 +82,14 @@ class Evidence:
         out[:, 0] = _soften(score - rivals)
         out[:, 1] = _soften(score - known_total) * has_answers
         out[:, 2] = _soften(score - known_mean) * has_answers
-        out[:, 3 : END_FEATURES - AFFINITY_FEATURES] = described[:, 3:]
-        out[:, END_FEATURES - AFFINITY_FEATURES : END_FEATURES] = self.kinds.affinity(
-            anchors, self.kinds.value_trait(roles, answers)
+        out[:, 3:QUERY_FEATURES] = described[:, 3:]
+        wanted = self._holders.trait(roles, answers)
+        out[:, QUERY_FEATURES:END_FEATURES] = np.column_stack(
+            [
+                self.kinds.affinity(anchors, roles, answers),
+                self.profiles.expectation(self._holders, anchors, wanted),
+                self._likeness.to_known(anchors, roles, answers),
+            ]
         )
 
     def _describe_queries(self, anchors: Ints, roles: Ints) -> Floats:
@@ -99,7 +110,8 @@ class Evidence:
             np.log1p(askers),
             np.log((self.graph.role_sizes[roles] + 1) / (askers + 1)),
             self.graph.reflexive[roles],
-            self.kinds.affinity(anchors, self.kinds.role_trait(roles)),
+            self.kinds.affinity(anchors, roles),
+            self.profiles.expectation(self._holders, anchors, self._holders.trait(roles)),
         ]
         return np.column_stack(columns).astype(np.float32)
 
@@ -128,6 +140,14 @@ class Evidence:
 
     def _slots(self, anchors: Ints, roles: Ints) -> Ints:
         return anchors * self.graph.role_count + roles
+
+    @cached_property
+    def _holders(self) -> Holders:
+        return Holders(self.graph, self.profiles.traits)
+
+    @cached_property
+    def _likeness(self) -> Likeness:
+        return Likeness(self.backend, self.graph)
 
     @cached_property
     def _askers(self) -> Ints:

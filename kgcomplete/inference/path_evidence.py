@@ -1,106 +1,127 @@
 """What the path rules say about the answers to a batch of queries."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Floats, Ints, batches, find, matches, run_starts, spread
-from kgcomplete.graph.edges import Adjacency
-from kgcomplete.inference.path_rules import HUB, MAX_RULES, NO_STEP, PathRules
+from kgcomplete.graph.arrays import Floats, Ints, find, run_starts, spread
+from kgcomplete.inference.path_rules import MAX_RULES
+from kgcomplete.inference.walking import BRANCHING_BITS, Walker, chances
 
-PATH_FEATURES = 10
-PATHS_PER_BATCH = 1 << 20
+LENGTHS = 4
+"""Paths are summed up by their length, and longer ones count as this long."""
+PATH_FEATURES = 3 * LENGTHS + 5
+RULE_BITS = (MAX_RULES - 1).bit_length()
 
 
-@dataclass(frozen=True)
-class Walks:
-    """Paths, each with the query that it answers, its rule, and the entities along it."""
+class Firings(NamedTuple):
+    """The rules that reach some answers, and over each rule's paths, the summed chances."""
 
-    query: Ints
+    row: Ints
     rule: Ints
-    stops: list[Ints]
+    paths: Ints
+    forwards: Floats
+    backwards: Floats
+    either_way: Floats
+    """Of the geometric mean of the two."""
 
-    def __getitem__(self, rows: Ints | slice) -> "Walks":
-        return Walks(self.query[rows], self.rule[rows], [stop[rows] for stop in self.stops])
-
-
-def walk(graph: Adjacency, rules: PathRules, anchors: Ints, roles: Ints) -> Iterator[Walks]:
-    """Follow each query's rules. Yields at least one batch, whose paths are equally long."""
-    query, rule = matches(rules.heads, roles)
-    return _go_on(graph, rules, Walks(query, rule, [anchors[query]]))
-
-
-def _go_on(graph: Adjacency, rules: PathRules, begun: Walks) -> Iterator[Walks]:
-    """One more step, in batches: far more paths may begin than ever arrive."""
-    step, here = len(begun.stops) - 1, begun.stops[-1]
-    starts, counts = graph.ranges(here, rules.bodies[:, step][begun.rule])
-    if step:
-        ways_in = graph.ranges(here, rules.bodies[:, step - 1][begun.rule] ^ 1)[1]
-        counts[np.maximum(counts, ways_in) > HUB] = 0
-    for part in list(batches(counts, PATHS_PER_BATCH)) or [slice(0, 0)]:
-        path, position = spread(starts[part], counts[part])
-        walks = begun[part][path]
-        walks.stops.append(graph.answers[position])
-        is_simple = np.ones(len(path), dtype=bool)
-        for earlier in walks.stops[:-1]:
-            is_simple &= earlier != walks.stops[-1]
-        ends = ((rules.bodies != NO_STEP).sum(axis=1) == step + 1)[walks.rule]
-        # A single step may be a loop.
-        yield walks[np.flatnonzero(ends & (is_simple | (step == 0)))]
-        if len(rest := np.flatnonzero(is_simple & ~ends)):
-            yield from _go_on(graph, rules, walks[rest])
-
-
-def affordable(graph: Adjacency, rules: PathRules, anchors: Ints, roles: Ints) -> Iterator[slice]:
-    """Batches of queries whose paths fit in memory together."""
-    paths = np.bincount(rules.heads, weights=rules.paths, minlength=graph.role_count)
-    per_fact = paths / np.maximum(graph.role_sizes, 1)
-    expected = per_fact[roles] * (1 + graph.ranges(anchors, roles)[1])
-    return batches(MAX_RULES + graph.degree[anchors] + expected, PATHS_PER_BATCH)
+    def amounts(self) -> Floats:
+        """What `PathRules.weights` multiplies."""
+        return np.column_stack([np.log1p(self.paths, dtype=np.float32), np.sqrt(self.either_way)])
 
 
 class PathEvidence:
     """The answers that paths reach, sorted by query and answer, with the rules that reach them."""
 
-    def __init__(self, graph: Adjacency, rules: PathRules, anchors: Ints, roles: Ints) -> None:
-        self._entity_count = graph.entity_count
-        first_rule = np.searchsorted(rules.heads, roles)
-        keys = np.concatenate(
+    def __init__(self, walker: Walker, anchors: Ints, roles: Ints) -> None:
+        self._graph, self._rules = walker.graph, walker.rules
+        self._anchors, self._roles = anchors, roles
+        count, first_rule = self._graph.entity_count, np.searchsorted(self._rules.heads, roles)
+        # Sorting one integer that holds everything is several times faster than an argsort.
+        base = (np.arange(len(roles)) * count << RULE_BITS) - first_rule
+        self._keys = np.concatenate(
             [
-                (found.query * graph.entity_count + found.stops[-1]) * MAX_RULES
-                + (found.rule - first_rule[found.query])
-                for found in walk(graph, rules, anchors, roles)
+                base[found.query] + (found.stops[-1] << RULE_BITS) + walker.rule_at[found.node]
+                << BRANCHING_BITS
+                | found.branching
+                for found in walker.walk(anchors, roles, with_stops=False)
             ]
         )
-        keys.sort()
-        starts = run_starts(keys)
-        self._paths = np.diff(starts, append=len(keys))
-        pairs, rule = np.divmod(keys[starts], MAX_RULES)
+        self._keys.sort()
+        firings = self._keys >> BRANCHING_BITS
+        self._first_path = run_starts(firings)
+        self._paths = np.diff(self._first_path, append=len(firings))
+        firings = firings[self._first_path]
+        pairs = firings >> RULE_BITS
         self._starts = run_starts(pairs)
         self._counts = np.diff(self._starts, append=len(pairs))
         self._pairs = pairs[self._starts]
-        self.query, self.answer = np.divmod(self._pairs, graph.entity_count)
-        self._rule = rule + np.repeat(first_rule[self.query], self._counts)
-        self._rules = rules
+        self.query = self._pairs // count
+        self.answer = self._pairs - self.query * count
+        self._rule = firings - (pairs << RULE_BITS) + first_rule[self.query].repeat(self._counts)
+
+    @property
+    def edges(self) -> Ints:
+        """Each reached answer with its query's anchor and role."""
+        return np.column_stack([self._anchors[self.query], self._roles[self.query], self.answer])
 
     def strength(self) -> Floats:
         """A rough order of the reached answers: the summed confidence of their paths."""
         weight = self._rules.confidence[self._rule] * np.sqrt(self._paths)
         return np.add.reduceat(weight, self._starts)
 
-    def features(self, query: Ints, answer: Ints) -> Floats:
-        """For each length, the best rule, all rules and all paths; then the number of rules."""
-        pair = find(self._pairs, query * self._entity_count + answer)
+    def firings(self, query: Ints, answer: Ints) -> Firings:
+        """For the given answers; `row` is a position among them."""
+        pair = find(self._pairs, query * self._graph.entity_count + answer)
         reached = np.flatnonzero(pair >= 0)
         row, entry = spread(self._starts[pair[reached]], self._counts[pair[reached]])
-        rule = self._rule[entry]
-        confidence = self._rules.confidence[rule]
-        cell = 3 * reached[row] + (self._rules.bodies[:, 1:] != NO_STEP).sum(axis=1)[rule]
-        best = np.zeros(3 * len(query))
+        paths = self._paths[entry]
+        path = spread(self._first_path[entry], paths)[1]
+        forwards, backwards = chances(self._keys[path] & (1 << BRANCHING_BITS) - 1)
+        first = np.cumsum(paths) - paths
+        each = (forwards, backwards, np.sqrt(forwards * backwards))
+        sums = (np.add.reduceat(chance, first) for chance in each)
+        return Firings(reached[row], self._rule[entry], paths, *sums)
+
+    def features(self, query: Ints, answer: Ints) -> Floats:
+        """For each length, the best rule, all rules and all paths; then what all lengths say."""
+        found, rules, count = self.firings(query, answer), self._rules, len(query)
+        row, rule, confidence = found.row, found.rule, rules.confidence[found.rule]
+        lengths = rules.lengths()[rule]
+        cell = LENGTHS * row + np.minimum(lengths, LENGTHS) - 1
+        best = np.zeros(LENGTHS * count)
         np.maximum.at(best, cell, confidence)
-        by_rule = np.bincount(cell, weights=confidence, minlength=len(best))
-        by_path = np.bincount(cell, weights=confidence * self._paths[entry], minlength=len(best))
-        columns = [np.log1p(100 * sums).reshape(-1, 3) for sums in (best, by_rule, by_path)]
-        rule_count = np.log1p(np.bincount(reached[row], minlength=len(query)))
-        return np.column_stack([*columns, rule_count]).astype(np.float32)
+        by_rule = np.bincount(cell, confidence, minlength=len(best))
+        by_path = np.bincount(cell, confidence * found.paths, minlength=len(best))
+
+        # The walks' first steps, which the branching leaves out.
+        ways_out = self._graph.ranges(self._anchors[query][row], rules.bodies[rule, 0])[1]
+        ways_back = self._graph.ranges(answer[row], rules.bodies[rule, lengths - 1] ^ 1)[1]
+        outwards, back, either_way = (
+            np.log1p(1000 * np.bincount(row, confidence * chance, minlength=count))
+            for chance in (
+                found.forwards / ways_out,
+                found.backwards / ways_back,
+                found.either_way / np.sqrt(ways_out * ways_back),
+            )
+        )
+        from_head = self._roles[query] % 2 == 0
+        votes = np.einsum("ij,ij->i", found.amounts(), rules.weights[rule])
+        columns = [
+            *(np.log1p(100 * sums).reshape(-1, LENGTHS) for sums in (best, by_rule, by_path)),
+            np.log1p(np.bincount(row, minlength=count)),
+            np.where(from_head, outwards, back),
+            np.where(from_head, back, outwards),
+            either_way,
+            np.arcsinh(np.bincount(row, votes, minlength=count) / 4),
+        ]
+        return np.column_stack(columns).astype(np.float32)
+
+
+def path_evidence(
+    walker: Walker, anchors: Ints, roles: Ints
+) -> Iterator[tuple[slice, PathEvidence]]:
+    """The evidence for the queries, a batch at a time."""
+    for part in walker.affordable(anchors, roles):
+        yield part, PathEvidence(walker, anchors[part], roles[part])

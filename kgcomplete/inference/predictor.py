@@ -15,6 +15,7 @@ from kgcomplete.inference.calibration import Calibration
 from kgcomplete.inference.features import Evidence
 from kgcomplete.inference.judge import Judge
 from kgcomplete.inference.path_rules import PathRules
+from kgcomplete.inference.profiles import Profiles
 from kgcomplete.logic.guard import Guard
 from kgcomplete.logic.ontology import Ontology
 from kgcomplete.training.split import index
@@ -34,6 +35,7 @@ class Learned:
     rules: PathRules
     judge: Judge
     calibration: Calibration
+    profiles: Profiles
 
 
 class Predictor:
@@ -52,7 +54,7 @@ class Predictor:
         self.learned, self.numbering = learned, learned.numbering
         self.ontology, self.closed = ontology, closed
         self.evidence = Evidence(
-            learned.backend, index(learned.facts, self.numbering), learned.rules
+            learned.backend, index(learned.facts, self.numbering), learned.rules, learned.profiles
         )
         self._type_relation = int(find(self.numbering.relations, np.array(type_id)))
 
@@ -89,33 +91,39 @@ class Predictor:
         strength[alone] = self._allowed_strength(edges[alone], path_features)
         shared = np.flatnonzero(~alone)
         for part in batches(counts[shared], ROWS_PER_BATCH):
-            owner, _, values = self.premises(facts[shared[part]])
+            owner, _, values = self._rated_premises(edges[shared[part]])
             np.maximum.at(strength, shared[part][owner], values)
         return strength
 
     def premises(self, facts: Ints) -> tuple[Ints, Ints, Floats]:
         """What implies each fact, itself included: the fact's row, the premise and its strength."""
-        owner, premises = self._implying(facts)
-        once = TripleSet(premises)
-        edges = forward_edges(once.to_array())
-        strength = self._allowed_strength(edges, self.evidence.path_features(edges))
-        return owner, premises, strength[once.positions(premises)]
+        return self._rated_premises(forward_edges(facts))
 
-    def _implying(self, facts: Ints) -> tuple[Ints, Ints]:
-        edges = forward_edges(facts)
-        owner = np.arange(len(facts))
+    def _rated_premises(self, edges: Ints) -> tuple[Ints, Ints, Floats]:
+        # Premises keep their edge's direction, so that one walk serves all of a query's answers.
+        owner, premises = self._implying(edges)
+        facts = as_facts(premises)
+        keys = self.evidence.graph.keys_of(facts)
+        _, once, position = np.unique(keys, return_index=True, return_inverse=True)
+        rated = premises[once]
+        strength = self._allowed_strength(rated, self.evidence.path_features(rated))
+        return owner, facts, strength[position]
+
+    def _implying(self, edges: Ints) -> tuple[Ints, Ints]:
+        owner = np.arange(len(edges))
         if self._type_relation >= 0:
-            is_type = facts[:, 1] == self._type_relation
-            classes = np.where(is_type, facts[:, 2], self.numbering.stranger)
+            is_type = edges[:, 1] // 2 == self._type_relation
+            classes = np.where(is_type, as_facts(edges)[:, 2], self.numbering.stranger)
             owner, subclass = _members(self._subclasses, classes)
-            edges = edges[owner]
-            edges[:, 2] = np.where(is_type[owner], subclass, edges[:, 2])
+            edges, rows = edges[owner], np.flatnonzero(is_type[owner])
+            edges[rows, np.where(edges[rows, 1] % 2, 0, 2)] = subclass[rows]
         row, role = _members(self._subroles, edges[:, 1])
-        return owner[row], as_facts(np.column_stack([edges[row, 0], role, edges[row, 2]]))
+        return owner[row], np.column_stack([edges[row, 0], role, edges[row, 2]])
 
     @cached_property
     def _refuted(self) -> TripleSet:
-        return TripleSet(self._implying(self.numbering.encode_known(self.rejected))[1])
+        edges = forward_edges(self.numbering.encode_known(self.rejected))
+        return TripleSet(as_facts(self._implying(edges)[1]))
 
     def _allowed_strength(self, edges: Ints, path_features: Floats) -> Floats:
         strength = self.own_strength(edges, path_features)

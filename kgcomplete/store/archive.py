@@ -12,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 from kgcomplete.errors import KgError
 from kgcomplete.formats.atomic import open_output
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def write_archive(path: Path, contents: Mapping[str, Any]) -> None:

@@ -13,7 +13,9 @@ from kgcomplete.inference.calibration import Calibration
 from kgcomplete.inference.judge import Judge
 from kgcomplete.inference.path_rules import PathRules
 from kgcomplete.inference.predictor import Learned
+from kgcomplete.inference.profiles import Profiles
 from kgcomplete.store.archive import Archive, section
+from kgcomplete.store.migrations import current_section
 
 
 def pack_module(prefix: str, module: nn.Module) -> dict[str, Any]:
@@ -23,7 +25,9 @@ def pack_module(prefix: str, module: nn.Module) -> dict[str, Any]:
 
 def unpack_module(archive: Archive, prefix: str, module: nn.Module) -> None:
     """Fill a module of the right shape."""
-    module.load_state_dict({n: torch.as_tensor(a) for n, a in archive.section(prefix).items()})
+    module.load_state_dict(
+        {n: torch.as_tensor(a) for n, a in current_section(archive, prefix).items()}
+    )
 
 
 def pack_learned(learned: Learned) -> dict[str, Any]:
@@ -31,13 +35,14 @@ def pack_learned(learned: Learned) -> dict[str, Any]:
     backend = learned.backend
     return {
         "facts": learned.facts,
-        "backend": {"name": backend.name, "dim": backend.dim},
+        "backend": {"name": backend.name, "dim": backend.dim, **backend.options},
         "order": np.stack(backend.order.tocoo().coords),
         **pack_module("vectors", backend),
         **pack_module("judge", learned.judge),
         **section("numbering", vars(learned.numbering)),
         **section("paths", vars(learned.rules)),
         **section("calibration", vars(learned.calibration)),
+        **section("profiles", vars(learned.profiles)),
     }
 
 
@@ -47,10 +52,11 @@ def unpack_learned(archive: Archive) -> Learned:
     below, above = archive["order"]
     order = csr_array((np.ones(len(below), dtype=bool), (below, above)))
     settings = archive["backend"]
-    backend = BACKENDS[settings["name"]](numbering.stranger + 1, order, settings["dim"])
+    backend = BACKENDS[settings.pop("name")](numbering.stranger + 1, order, **settings)
     unpack_module(archive, "vectors", backend)
     judge = Judge(len(numbering.relations))
     unpack_module(archive, "judge", judge)
-    rules = PathRules(**archive.section("paths"))
+    rules = PathRules(**current_section(archive, "paths"))
     calibration = Calibration(**archive.section("calibration"))
-    return Learned(numbering, archive["facts"], backend, rules, judge, calibration)
+    profiles = Profiles(**current_section(archive, "profiles"))
+    return Learned(numbering, archive["facts"], backend, rules, judge, calibration, profiles)

@@ -80,7 +80,7 @@ def test_a_model_that_scores_everything_alike_gets_chance_level(model, split):
     learned = model.predictor.learned
     flat = replace(learned, backend=copy.deepcopy(learned.backend))
     flat.backend.entities.zero_()
-    blind = kgcomplete.Model(model.graph, model.entailed, model.summary, lambda: flat)
+    blind = kgcomplete.Model(model.graph, model.entailed, model.summary, flat)
     figures = blind.evaluate(split[1], embedding_only=True)
     # Each query's own anchor is ruled out, and the answer ties with all the rest.
     assert figures["raw"]["median_rank"] == model.summary.entities / 2

@@ -37,6 +37,8 @@ def test_no_guess_completes_a_chain_to_a_rejected_triple(split, tmp_path):
     places = guessed(model.predictor, model, "works_in")
     assert len(places) > 3
     found = predictions(rejecting(model, places[:3]), 0.5, None, silent).triples
-    assert TripleSet(found).contains(places).tolist() == [False] * 3 + [True] * (len(places) - 3)
+    is_kept = TripleSet(found).contains(places)
+    assert not is_kept[:3].any()
+    assert is_kept[3:].mean() > 0.7  # One guess at a firm's town places all of its staff.
     closed = np.concatenate([model.closed, found])
     assert len(model.ontology.close(closed).triples) == len(closed)

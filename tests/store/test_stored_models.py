@@ -22,4 +22,4 @@ def test_stored_model_answers_as_it_did(name):
         assert [fact.object for fact in model.predict(sailor, relation, "?", top=1)] == [port]
     recorded = json.loads((FOLDER / name / "answers.json").read_text())
     for figure, value in answers(model).items():
-        assert value == pytest.approx(recorded[figure], rel=0.05), figure
+        assert value == pytest.approx(recorded[figure], rel=1e-3), figure
