@@ -41,7 +41,7 @@ class Pairs:
             from_stated = self._count(survey.stated_overlaps.pairs, stated.role_sizes)
             self.counted = np.minimum(self.counted, from_stated)
         self._guessed = np.interp(likelihood(survey), *GUESS_SCORES).astype(np.float32)
-        self._guessed[self._is_restatement()] *= RESTATED
+        self._guessed[self._is_restatement() | self._joins_named_inverses()] *= RESTATED
         self.score = np.maximum(self.counted, self._guessed)
         has_facts = graph.role_sizes > 0
         self._is_open = ~survey.entailed & has_facts & has_facts[:, None]
@@ -101,6 +101,13 @@ class Pairs:
         is_crossed = is_backwards[:, None] != is_backwards
         has_inverse = (is_crossed & (np.minimum(self.counted, self.counted.T) >= ACCEPTABLE)).any(1)
         return is_crossed & (has_inverse[:, None] | has_inverse)
+
+    def _joins_named_inverses(self) -> Bools:
+        """Authors who declare two names for the two directions do not mean them to be the same."""
+        roles, entailed = np.arange(len(self.counted)), self._survey.entailed
+        is_mirror = (entailed & entailed.T)[roles ^ 1]
+        has_named_inverse = (is_mirror & (roles[:, None] % 2 == roles % 2)).any(axis=1)
+        return is_mirror & has_named_inverse[:, None]
 
     def _acceptable(self) -> Bools:
         graph = self._survey.graph

@@ -57,7 +57,7 @@ def diagrams(graph: nx.MultiDiGraph) -> list[Diagram]:
 
 
 def _laid_out(graph: nx.MultiDiGraph, nodes: list[int]) -> Diagram:
-    layout = AGraph(directed=True, strict=False, rankdir="LR", nodesep=0.12, ranksep=0.5)
+    layout = AGraph(directed=True, strict=False, rankdir="LR", nodesep=0.12, ranksep=0.7)
     layout.graph_attr.update(nslimit=10, mclimit=2)
     layout.node_attr.update(shape="box", fixedsize="true", label="")
     layout.edge_attr.update(dir="none")

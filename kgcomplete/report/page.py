@@ -138,6 +138,11 @@ def _title(paths: list[str]) -> str:
     return " and ".join(names) or "a knowledge graph"
 
 
+def _percent(share: float) -> str:
+    """Only a rule with no exception holds for 100%."""
+    return f"{share if share == 1 else min(share, 0.99):.0%}"
+
+
 def _asset(name: str) -> Markup:
     return Markup((files("kgcomplete.report") / "templates" / name).read_text("utf-8"))
 
@@ -150,5 +155,5 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": "{:,}".format, "percent": "{:.0%}".format}
+    environment.filters |= {"number": "{:,}".format, "percent": _percent}
     return environment
