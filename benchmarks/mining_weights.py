@@ -40,7 +40,7 @@ from kgcomplete.mining.pairs import ACCEPTABLE, Pairs
 from kgcomplete.mining.resemblance import MIN_FACTS, clues
 from kgcomplete.mining.survey import Survey
 from kgcomplete.training.devices import choose_device
-from kgcomplete.training.recipes import fast_recipe
+from kgcomplete.training.recipes import Shape, fast_recipe
 from kgcomplete.training.split import Splitter
 from kgcomplete.training.trainer import Trainer
 
@@ -201,7 +201,7 @@ def surveyed(facts: list[Triple], backend: str) -> tuple[Survey, list[str]]:
     triples, ontology = graph.triples, Ontology(graph)
     splitter = Splitter(triples, triples, ontology, seed=0)
     entities, relations = splitter.numbering.entities, splitter.numbering.relations
-    recipe = fast_recipe(backend, len(splitter.facts), len(entities) + 1)
+    recipe = fast_recipe(backend, Shape.of(splitter.facts, len(entities) + 1))
     model = BACKENDS[backend](len(entities) + 1, ontology.role_order(relations), recipe.dim)
     trainer = Trainer(model, recipe, choose_device("cpu"), seed=0)
     trainer.use(splitter.facts)

@@ -22,7 +22,7 @@ from scipy.sparse import csr_array, identity  # noqa: E402
 from kgcomplete.backends import BACKENDS  # noqa: E402
 from kgcomplete.settings import Settings  # noqa: E402
 from kgcomplete.training.devices import choose_device, gpu_memory, has_fast_bfloat16  # noqa: E402
-from kgcomplete.training.recipes import choose_recipe  # noqa: E402
+from kgcomplete.training.recipes import Shape, choose_recipe  # noqa: E402
 from kgcomplete.training.trainer import Trainer  # noqa: E402
 
 ENTITIES, RELATIONS, FACTS = 15_000, 200, 300_000
@@ -53,7 +53,7 @@ def measure(backend: str, dim: int | None, device: torch.device) -> None:
     """Print one backend's figures, on a random graph with skewed degrees."""
     random = np.random.default_rng(0)
     facts = (random.random((FACTS, 3)) ** 3 * [ENTITIES, RELATIONS, ENTITIES]).astype(np.int64)
-    recipe = choose_recipe(backend, Settings(dim=dim), FACTS, ENTITIES, gpu_memory(device))
+    recipe = choose_recipe(backend, Settings(dim=dim), Shape(FACTS, ENTITIES), gpu_memory(device))
     order = csr_array(identity(2 * RELATIONS, dtype=bool))
     model = BACKENDS[backend](ENTITIES, order, recipe.dim, **recipe.backend_options)
     trainer = Trainer(model, recipe, device, seed=0)

@@ -18,7 +18,7 @@ from kgcomplete.progress import Progress
 from kgcomplete.settings import Settings
 from kgcomplete.store.checkpoints import Checkpoints
 from kgcomplete.training.devices import check_memory, gpu_memory
-from kgcomplete.training.recipes import Recipe, choose_recipe
+from kgcomplete.training.recipes import Recipe, Shape, choose_recipe
 from kgcomplete.training.run import Round, Run, race
 from kgcomplete.training.split import Split, Splitter
 from kgcomplete.training.timetable import Timetable
@@ -107,8 +107,9 @@ class Embedder:
         settings, workers = self._settings, self._workers
         names = [settings.backend] if settings.backend else list(BACKENDS)
         memory = min(workers.gather(gpu_memory(workers.device)))
+        shape = Shape.of(split.train, self._rows)
         recipes = [
-            choose_recipe(name, settings, len(self._splitter.facts), self._rows, memory)
+            choose_recipe(name, settings, shape, memory)
             for name in (names if split.testable else names[:1])
         ]
         dims = [recipe.dim for recipe in recipes]

@@ -8,8 +8,8 @@ import torch
 
 from kgcomplete.errors import KgError
 
-# Live, averaged and best weights; the first two again while cooling; and the cooled result.
-TABLE_COPIES = 6
+# Live and averaged weights and Adagrad's sums; all three again while cooling; the best; the result.
+TABLE_COPIES = 8
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 

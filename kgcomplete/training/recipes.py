@@ -1,14 +1,36 @@
 """Training settings, as data."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from kgcomplete.backends import SimplePlus, TransInt
+from kgcomplete.graph.arrays import Ints
 from kgcomplete.settings import Settings
 
 PAPER_BATCHES = 100
 # Of the free memory, a batch's scores may take this share, at this many bytes for each.
 GPU_SHARE, BYTES_PER_SCORE = 0.25, 8
+# The dimension is halved until the entity table has at most this many numbers.
+TABLE_CELLS, MIN_DIM = 1 << 26, 64
+
+
+class Shape(NamedTuple):
+    """What a recipe is derived from."""
+
+    facts: int
+    entities: int
+    echo: float = 0.0
+    """The share of the facts whose two entities are linked by another fact too."""
+
+    @staticmethod
+    def of(facts: Ints, entity_count: int) -> "Shape":
+        """The shape of these facts, in row numbers."""
+        heads, tails = facts[:, 0], facts[:, 2]
+        pairs = np.minimum(heads, tails) * entity_count + np.maximum(heads, tails)
+        links = np.unique(pairs, return_counts=True)[1]
+        return Shape(len(facts), entity_count, 1 - float((links == 1).sum()) / max(len(facts), 1))
 
 
 @dataclass(frozen=True)
@@ -37,52 +59,54 @@ class Recipe:
     power: int = 3
     """Of the regulariser: 2 for L2, 3 for the nuclear 3-norm of Lacroix et al. (2018)."""
 
-    adagrad: bool = True
-    """Otherwise plain SGD."""
+    adagrad: Literal["elements", "rows", None] = "rows"
+    """What has a rate of its own in the entity table. None is plain SGD."""
     decay: float = 1.0
     """What the rates are multiplied by every ten epochs."""
-    cooling: float = 0.3
+    cooling: float = 1.0
     """The steps with falling rates that end a run, as a share of the steps before them.
 
     With 0, the weights are neither averaged nor cooled.
     """
     round_epochs: int = 1
-    patience: int = 4
+    patience: int = 3
     """Training ends when this many rounds together have gained next to nothing."""
 
 
-def choose_recipe(
-    backend: str, settings: Settings, fact_count: int, entity_count: int, gpu_memory: float
-) -> Recipe:
-    """The recipe that the settings name, for a graph of that size."""
+def choose_recipe(backend: str, settings: Settings, shape: Shape, gpu_memory: float) -> Recipe:
+    """The recipe that the settings name, for a graph of that shape."""
     if settings.recipe == "paper":
-        recipe = paper_recipe(backend, fact_count, settings.grounding, settings.non_negativity)
+        recipe = paper_recipe(backend, shape.facts, settings.grounding, settings.non_negativity)
     else:
-        recipe = fast_recipe(backend, fact_count, entity_count)
+        recipe = fast_recipe(backend, shape)
         if gpu_memory:
-            recipe = _for_gpu(recipe, fact_count, entity_count, gpu_memory)
+            recipe = _for_gpu(recipe, shape, gpu_memory)
     return replace(recipe, dim=settings.dim or recipe.dim)
 
 
-def fast_recipe(backend: str, fact_count: int, entity_count: int) -> Recipe:
+def fast_recipe(backend: str, shape: Shape) -> Recipe:
     """Softmax over shared negatives, with Adagrad. Small graphs get more steps per epoch."""
-    batch_size = 1024 if fact_count >= 32 * 1024 else 512 if fact_count >= 4096 else 128
-
-    def negatives(most: int) -> int:
-        return min(max(most * entity_count // 8192 // 128 * 128, 256), most)
-
+    batch_size = 1024 if shape.facts >= 128 * 1024 else 512 if shape.facts >= 4096 else 128
+    dim = 256 if shape.facts >= 4096 else 128
+    while dim > MIN_DIM and dim * shape.entities > TABLE_CELLS:
+        dim //= 2
+    negatives = int(np.clip(shape.entities // 1024 * 128, 256, 1024))
     if backend == TransInt.name:
         # Its steps are dearer, so further negatives add little to their cost.
-        return Recipe(backend, 128, batch_size, 0.12, 0.1, negatives=negatives(2048))
+        return Recipe(
+            backend, dim, batch_size, 0.12, 0.1, negatives=2 * negatives, regularisation=0.005
+        )
     return Recipe(
         backend,
-        128,
+        dim,
         batch_size,
-        0.5,
+        0.2,
         0.4,
         non_negativity="clamp",
-        negatives=negatives(1024),
-        regularisation=0.02,
+        negatives=negatives,
+        # Where one fact about a pair foretells another, it pays to learn the facts by heart.
+        regularisation=0.02 * (1 - 0.8 * shape.echo),
+        adagrad="elements",
     )
 
 
@@ -103,7 +127,8 @@ def paper_recipe(
             non_negativity=non_negativity,
             loss="logistic",
             grounding=grounding,
-            regularisation=0.0003,
+            regularisation=1e-5,
+            adagrad="elements",
             start_scale=3.0,
             start_shift=0.1,
             **schedule,
@@ -119,18 +144,18 @@ def paper_recipe(
         margin=5.0,
         bernoulli=True,
         grounding=grounding,
-        adagrad=False,
+        adagrad=None,
         decay=0.98,
         **schedule,
     )
 
 
-def _for_gpu(recipe: Recipe, fact_count: int, entity_count: int, memory: float) -> Recipe:
+def _for_gpu(recipe: Recipe, shape: Shape, memory: float) -> Recipe:
     """A GPU takes a large step about as fast as a small one."""
     batch_size, negatives = recipe.batch_size, recipe.negatives
     affordable = memory * GPU_SHARE / BYTES_PER_SCORE
-    while negatives < min(entity_count // 4, 4096) and 4 * batch_size * negatives <= affordable:
+    while negatives < min(shape.entities // 4, 4096) and 4 * batch_size * negatives <= affordable:
         negatives *= 2
-    while batch_size < min(fact_count // 128, 8192) and 4 * batch_size * negatives <= affordable:
+    while batch_size < min(shape.facts // 128, 8192) and 4 * batch_size * negatives <= affordable:
         batch_size *= 2
-    return replace(recipe, batch_size=batch_size, negatives=negatives)
+    return replace(recipe, batch_size=batch_size, negatives=negatives, dim=2 * recipe.dim)

@@ -1,5 +1,6 @@
 """CUDA graphs: a step is hundreds of tiny kernels, which cost more to launch than to run."""
 
+import gc
 from collections.abc import Callable
 
 import torch
@@ -28,6 +29,7 @@ class Replay:
         if self._graph is None:
             self._graph = torch.cuda.CUDAGraph()
             self._inputs = [tensor.clone() for tensor in inputs]
+            gc.collect()  # An old recording that is freed during this one would ruin it.
             with torch.cuda.graph(self._graph):
                 function(*self._inputs)
         for recorded, tensor in zip(self._inputs, inputs, strict=True):

@@ -22,5 +22,5 @@ class Timetable(NamedTuple):
         """The user's own validation facts spare the further splits and the last stretch."""
         if end == math.inf:
             return Timetable(*[math.inf] * len(Timetable._fields))
-        shares = (0.2, 0.5, 0.68, 0.68, 0.68) if has_valid else (0.16, 0.34, 0.45, 0.52, 0.72)
+        shares = (0.15, 0.38, 0.68, 0.68, 0.68) if has_valid else (0.12, 0.26, 0.45, 0.52, 0.72)
         return Timetable(*(now + share * (end - now) for share in (*shares, 1 - SAVING)))

@@ -55,9 +55,10 @@ class Trainer(nn.Module):
         backend.initialise(torch.Generator().manual_seed(self._seed))
         backend.entities.mul_(recipe.start_scale).add_(recipe.start_shift)
         self.live = backend.to(workers.device)
-        # Adagrad's sums of squared gradients: one number per entity, one per relation element.
+        # Adagrad's sums of squared gradients.
         start = TINY if recipe.adagrad else 1.0
-        self.register_buffer("entity_history", torch.full_like(backend.entities[:, :1], start))
+        summed = backend.entities if recipe.adagrad == "elements" else backend.entities[:, :1]
+        self.register_buffer("entity_history", torch.full_like(summed, start))
         self.relation_history = nn.ParameterList(
             nn.Parameter(torch.full_like(weights, start), requires_grad=False)
             for weights in backend.parameters()
@@ -162,12 +163,13 @@ class Trainer(nn.Module):
     def _move_entities(self, rows: Tensor, gradients: Tensor) -> None:
         """Only the rows that the batch used are touched."""
         table, history = self.live.entities, self.entity_history
-        if self.recipe.adagrad:
+        if self.recipe.adagrad == "elements":
+            history.index_add_(0, rows, gradients.square())
+        elif self.recipe.adagrad == "rows":
             lengths = torch.linalg.vector_norm(gradients, dim=1, keepdim=True)
             history.index_add_(0, rows, lengths.square_() / table.shape[1])
-        gradients *= history.index_select(0, rows).rsqrt_() * (
-            -self.recipe.entity_rate * self._heat
-        )
+        rate = -self.recipe.entity_rate * self._heat
+        gradients *= history.index_select(0, rows).rsqrt_().mul_(rate)
         table.index_add_(0, rows, gradients)
         if self.recipe.non_negativity == "clamp":
             # Clamping, unlike a ReLU, leaves an element at zero with a gradient that can revive it.

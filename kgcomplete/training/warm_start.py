@@ -14,7 +14,7 @@ from kgcomplete.graph.arrays import Bools, Floats, Ints, find, place_in_run
 from kgcomplete.graph.edges import both_ways, forward_edges
 from kgcomplete.graph.numbering import Numbering
 from kgcomplete.graph.triples import TripleSet
-from kgcomplete.training.recipes import fast_recipe
+from kgcomplete.training.recipes import Shape, fast_recipe
 from kgcomplete.training.trainer import TINY, Trainer
 
 # First the new facts are studied, beside as many old ones.
@@ -102,7 +102,7 @@ def warm_start(
     settling = np.concatenate([studied, facts[context]])
 
     trainer = Trainer(
-        old.resized(rows, order), fast_recipe(old.name, len(facts), rows), device, seed
+        old.resized(rows, order), fast_recipe(old.name, Shape.of(facts, rows)), device, seed
     )
     trainer.use(settling)
     settling_steps = max(math.ceil(SETTLING_EPOCHS * trainer.steps_per_epoch), MIN_STEPS)

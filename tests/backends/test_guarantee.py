@@ -14,7 +14,7 @@ from kgcomplete.backends import BACKENDS, TransInt
 from kgcomplete.backends.scoring import edge_scores
 from kgcomplete.graph.edges import as_facts, forward_edges
 from kgcomplete.graph.triples import unique_triples
-from kgcomplete.training.recipes import fast_recipe, paper_recipe
+from kgcomplete.training.recipes import Shape, fast_recipe, paper_recipe
 from kgcomplete.training.trainer import Trainer
 
 ENTITIES = 12
@@ -38,7 +38,9 @@ def closed_under(order, facts):
 
 def trainer_for(name, order, facts, entities, dim, paper=False):
     facts = closed_under(order, facts)
-    recipe = paper_recipe(name, len(facts)) if paper else fast_recipe(name, len(facts), entities)
+    recipe = (
+        paper_recipe(name, len(facts)) if paper else fast_recipe(name, Shape(len(facts), entities))
+    )
     backend = BACKENDS[name](entities, order, dim, **recipe.backend_options)
     trainer = Trainer(backend, recipe, torch.device("cpu"), seed=0)
     trainer.use(facts)

@@ -38,7 +38,9 @@ def run_line(line):
         if arguments not in SAME_FIT:
             quick = ["--time-limit", "0.5", "--dim", "8"] if arguments[0] == "fit" else []
             data = ok(*arguments, *quick, stdin=data).out.encode()
-    assert data or " | " not in line or " > " in line, f"nothing comes of {line}"
+    assert data or " | " not in line or " > " in line or "| kgcomplete update" in line, (
+        f"nothing comes of {line}"
+    )
 
 
 @pytest.mark.skipif(not shutil.which("awk"), reason="needs Unix tools")

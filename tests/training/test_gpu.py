@@ -9,7 +9,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 import kgcomplete
 from kgcomplete.backends import BACKENDS
-from kgcomplete.training.recipes import choose_recipe
+from kgcomplete.training.recipes import Shape, choose_recipe
 from kgcomplete.training.trainer import Trainer
 from tests.backends.test_guarantee import SHAPES, assert_obeys, closed_under, order_of
 from tests.graphs import firms, hide
@@ -24,7 +24,7 @@ def trainer_on(device, backend, recipe):
     count, implications = SHAPES["300 children both ways"]
     order = order_of(count, implications)
     facts = closed_under(order, np.random.default_rng(0).integers(0, [12, count, 12], (60, 3)))
-    chosen = choose_recipe(backend, kgcomplete.Settings(recipe=recipe), len(facts), 12, 0)
+    chosen = choose_recipe(backend, kgcomplete.Settings(recipe=recipe), Shape.of(facts, 12), 0)
     model = BACKENDS[backend](12, order, 32, **chosen.backend_options)
     trainer = Trainer(model, chosen, torch.device(device), seed=0)
     trainer.use(facts)

@@ -6,7 +6,7 @@ import kgcomplete
 from kgcomplete.backends import SimplePlus
 from kgcomplete.graph.edges import Adjacency, forward_edges
 from kgcomplete.training import tuning
-from kgcomplete.training.recipes import choose_recipe
+from kgcomplete.training.recipes import Shape, choose_recipe
 from kgcomplete.training.sampling import Corrupter
 from kgcomplete.training.trainer import Trainer
 from tests.backends.test_guarantee import order_of
@@ -63,7 +63,7 @@ def test_the_paper_recipe_learns_stated_facts_and_grounds_only_negatives(groundi
 
 def test_a_gpu_with_little_memory_gets_smaller_batches():
     cpu, small, large = (
-        choose_recipe("simple+", kgcomplete.Settings(), 10**7, 10**6, memory)
+        choose_recipe("simple+", kgcomplete.Settings(), Shape(10**7, 10**6), memory)
         for memory in (0, 1 << 30, 1 << 36)
     )
     assert cpu.batch_size < small.batch_size < large.batch_size
