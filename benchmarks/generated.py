@@ -25,11 +25,15 @@ def draw_facts(count: int) -> np.ndarray:
     relations = random.integers(LOCAL_RELATIONS + GLOBAL_RELATIONS, size=size)
     neighbours = heads // TOWN_SIZE * TOWN_SIZE + (skewed(TOWN_SIZE, 4) + relations) % TOWN_SIZE
     tails = np.where(relations < LOCAL_RELATIONS, neighbours, skewed(entities, 6))
-    facts = np.column_stack([heads, relations, tails])[heads != tails]
-    mutual = facts[np.isin(facts[:, 1], MUTUAL)]
-    keys = np.concatenate([facts, mutual[:, ::-1]]) @ [100 * entities, entities, 1]
-    keys = random.permutation(np.unique(keys))[: count + HELD_OUT]
-    return np.column_stack(np.unravel_index(keys, (entities, 100, entities)))
+    shape = (entities, LOCAL_RELATIONS + GLOBAL_RELATIONS, entities)
+
+    def some(facts: np.ndarray) -> np.ndarray:
+        keys = random.permutation(np.unique(np.ravel_multi_index(facts.T, shape)))
+        return np.column_stack(np.unravel_index(keys[: count + HELD_OUT], shape))
+
+    facts = some(np.column_stack([heads, relations, tails])[heads != tails])
+    # The mirror images push out about one fact in twenty, which leaves gaps to be found.
+    return some(np.concatenate([facts, facts[np.isin(facts[:, 1], MUTUAL), ::-1]]))
 
 
 def write_graph(count: int, folder: Path) -> None:

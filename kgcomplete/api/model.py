@@ -78,14 +78,16 @@ class Model:
             min_confidence = DEFAULT_MIN_CONFIDENCE if top is None else 0.0
         if not 0 <= min_confidence <= 1:
             raise UsageError("--min-confidence must be from 0 to 1")
-        parts = [Findings.of(no_triples() if new_only else self.graph.triples, Origin.STATED)]
-        parts.append(Findings.of(self.entailed, Origin.ENTAILED))
+        # One job after the other, so that their memory does not add up.
+        rules = self.mine_rules().rules if with_rules else ()
+        guesses = []
         if self.predictor:
             from kgcomplete.inference.completion import predictions
 
-            parts.append(predictions(self.predictor, min_confidence, top, progress))
-        rules = self.mine_rules().rules if with_rules else ()
-        return Facts(self.graph, Findings.join(*parts), self.inputs, rules)
+            guesses.append(predictions(self.predictor, min_confidence, top, progress))
+        stated = Findings.of(no_triples() if new_only else self.graph.triples, Origin.STATED)
+        findings = Findings.join(stated, Findings.of(self.entailed, Origin.ENTAILED), *guesses)
+        return Facts(self.graph, findings, self.inputs, rules)
 
     def mine_rules(
         self,

@@ -35,11 +35,12 @@ def report(model: Model, out: PathLike, top: int, progress: Progress) -> None:
     from kgcomplete.report.guesses import explained
     from kgcomplete.report.page import Contents, render
 
+    progress("Mining rules", None)
+    mined, declared = model.mine_rules(kinds=list(RuleKind)), model.mine_rules(declared=True)
     # One more than is shown tells whether there are more.
     found = model.complete(LEAST_CONFIDENCE, top + 1, True, False, progress).findings
     found = found[found.origin == Origin.PREDICTED]
     guesses = explained(model.predictor, found[:top], progress) if model.predictor else []
-    progress("Mining rules", None)
     contents = Contents(
         summary=asdict(model.summary),
         names=model.names,
@@ -48,8 +49,8 @@ def report(model: Model, out: PathLike, top: int, progress: Progress) -> None:
         guesses=guesses,
         confidences=found.confidence[:top],
         has_more_guesses=len(found) > top,
-        mined=model.mine_rules(kinds=list(RuleKind)).rules,
-        declared=model.mine_rules(declared=True).rules,
+        mined=mined.rules,
+        declared=declared.rules,
     )
     progress("Drawing", None)
     page = render(contents)

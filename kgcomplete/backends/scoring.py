@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from kgcomplete.backends.base import Backend
+from kgcomplete.backends.base import Backend, Queries
 from kgcomplete.graph.arrays import Floats, Ints
 from kgcomplete.graph.edges import Adjacency
 
@@ -16,6 +16,7 @@ CHUNK_ROWS = 1 << 13
 MIN_CHUNK_ROWS = 256
 MAX_CHUNK_CELLS = 1 << 26
 ROUGH_CELLS = 1 << 20
+BLOCK_CELLS = 1 << 22
 
 
 def on_device(backend: Backend, array: np.ndarray) -> Tensor:
@@ -54,8 +55,20 @@ def answer_scores(
         vectors = backend.entities.index_select(0, on_device(backend, anchors[rows]))
         queries = backend.ask(vectors, on_device(backend, roles[rows]))
         with torch.autocast(table.device.type, torch.bfloat16, enabled=rough):
-            scores = queries.against(table)
+            scores = against_all(queries, table)
         yield rows, scores
+
+
+def against_all(queries: Queries, table: Tensor) -> Tensor:
+    """`against`, in blocks of the table that stay in the processor's cache."""
+    blocks = table.split(BLOCK_CELLS // table.shape[1] if table.is_cpu else len(table))
+    if len(blocks) == 1:
+        return queries.against(table)
+    first = queries.against(blocks[0])
+    scores = first.new_empty(len(first), len(table))
+    for number, columns in enumerate(scores.split(len(blocks[0]), dim=1)):
+        columns.copy_(queries.against(blocks[number]) if number else first)
+    return scores
 
 
 def rule_out(scores: Tensor, anchors: Ints, roles: Ints, graph: Adjacency) -> None:

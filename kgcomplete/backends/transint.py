@@ -56,7 +56,10 @@ class FlatQueries:
         projected = self.projected()
         along = (candidates @ self.basis.T).square() @ self.membership.T
         own_length = projected.square().sum(dim=1, keepdim=True)
-        lengths = candidates.square().sum(dim=1, keepdim=True) - along
+        lengths = (
+            torch.linalg.vector_norm(candidates, dim=1, keepdim=True, dtype=torch.float32).square()
+            - along
+        )
         flats = torch.arange(len(self.membership), device=self.flat.device)
         left = torch.cat(
             [2 * projected, -own_length, -(flats == self.flat[:, None]).float()], dim=1

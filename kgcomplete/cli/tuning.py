@@ -15,6 +15,8 @@ def tune_process() -> None:
     """Call this before torch is imported."""
     # OpenMP threads that spin for long make training ten times slower on a busy machine.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+    # Without huge pages, a large tensor takes longer to get from the kernel than to compute.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     # Importing torch makes many long-lived objects, which the collector need not go over.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

@@ -28,6 +28,10 @@ def find(sorted_keys: Ints, wanted: Ints) -> Ints:
     """The position of each wanted key, or -1."""
     if not len(sorted_keys):
         return np.full(np.shape(wanted), -1, dtype=np.int64)
+    if sorted_keys[0] >= 0 and sorted_keys[-1] + 2 < np.size(wanted) // 2:
+        # Small keys, such as ids, are found many times faster in a table.
+        table = find(sorted_keys, np.arange(sorted_keys[-1] + 2))
+        return table[np.clip(wanted, -1, len(table) - 1)]
     position = np.minimum(np.searchsorted(sorted_keys, wanted), len(sorted_keys) - 1)
     return np.where(sorted_keys[position] == wanted, position, -1)
 

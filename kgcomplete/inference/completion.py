@@ -39,6 +39,7 @@ def predictions(
     # A parent may have evidence of its own; rating it too keeps all commands in agreement.
     guesses = without(predictor.ontology.close_under_dag(guesses), predictor.closed)
     confidence = confidences(predictor, guesses)
+    predictor.free_memory()
     sure = confidence >= floor
     found = _admit(predictor, guesses[sure], confidence[sure])
     if top is not None and len(found) > top:

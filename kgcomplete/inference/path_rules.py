@@ -60,7 +60,7 @@ def learn_path_rules(
 
     With an `effort` below 1, fewer facts are sampled, and the rules are quicker to follow.
     """
-    by_role = np.argsort(graph.roles, kind="stable")
+    by_role = graph.by_role()
     facts, weight = _sample_facts(graph, by_role, random, effort)
     fact, bodies, path_weight = connect(graph, facts, random)
     backwards = facts[fact, 1] % 2 == 1
@@ -104,12 +104,6 @@ def _numbered(bodies: Ints, role_count: int) -> tuple[Ints, Ints]:
     return once, number
 
 
-def _edges_at(graph: Adjacency, positions: Ints) -> Ints:
-    return np.column_stack(
-        [graph.anchors[positions], graph.roles[positions], graph.answers[positions]]
-    )
-
-
 def _sample_facts(
     graph: Adjacency, by_role: Ints, random: np.random.Generator, effort: float
 ) -> tuple[Ints, Floats]:
@@ -118,7 +112,7 @@ def _sample_facts(
     limit = min(2 * SAMPLED_FACTS, len(graph) // 2) // graph.role_count
     limit = max(int(max(limit, MIN_SAMPLED_PER_RELATION) * effort), 2 * MIN_EXAMPLES)
     _, position, weight = evenly(starts[::2], graph.role_sizes[::2], limit, random)
-    edges = _edges_at(graph, by_role[position])
+    edges = graph.edges_at(by_role[position])
     turn = graph.degree[edges[:, 0]] > graph.degree[edges[:, 2]]
     return np.where(turn[:, None], reverse(edges), edges), weight
 
@@ -137,7 +131,7 @@ def _count_paths(
         )
         position = by_role[position]
         role = second[body]
-        weight *= _ways_on(graph, graph.anchors[position], role ^ 1, first[body] ^ 1)
+        weight *= _ways_on(graph, graph.edges_at(position)[:, 0], role ^ 1, first[body] ^ 1)
         on = np.arange(len(body))
         for roles in rest:
             on = on[(roles[body[on]] != NO_STEP) & (weight[on] > 0)]

@@ -53,10 +53,19 @@ class Predictor:
         self.rejected = without(rejected, closed) if len(rejected) else rejected
         self.learned, self.numbering = learned, learned.numbering
         self.ontology, self.closed = ontology, closed
-        self.evidence = Evidence(
-            learned.backend, index(learned.facts, self.numbering), learned.rules, learned.profiles
-        )
         self._type_relation = int(find(self.numbering.relations, np.array(type_id)))
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """What there is to say about any triple."""
+        learned = self.learned
+        graph = index(learned.facts, self.numbering)
+        return Evidence(learned.backend, graph, learned.rules, learned.profiles)
+
+    def free_memory(self) -> None:
+        """Let go of the indexes, which are larger than the graph, until they are needed again."""
+        for name in ("evidence", "known"):
+            vars(self).pop(name, None)
 
     @cached_property
     def known(self) -> Adjacency:

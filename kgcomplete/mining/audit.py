@@ -70,7 +70,7 @@ def _is_doubtful(graph: RoleIndex, rows: Rows, answered: Ints) -> Bools:
 
 def _add_geometry(survey: Survey, rows: Rows) -> None:
     graph = survey.stated
-    facts = as_facts(np.column_stack([graph.anchors, graph.roles, graph.answers]))
+    facts = as_facts(graph.edges_at(np.s_[:]))
     measured = largest(np.flatnonzero(graph.role_sizes[::2]), facts)
     bodies, heads = find(measured, rows["body"][:, 0] // 2), find(measured, rows["head"] // 2)
     chosen = np.flatnonzero((rows["body"][:, 1] == NO_STEP) & (bodies >= 0) & (heads >= 0))

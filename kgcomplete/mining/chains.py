@@ -23,8 +23,7 @@ MAX_PATHS = 12_000_000
 
 def find_chains(graph: RoleIndex, is_used: Bools) -> Rows:
     """The likeliest chains among the relations that `is_used` marks, with their counts."""
-    edges = np.column_stack([graph.anchors, graph.roles, graph.answers])
-    edges = edges[(graph.roles % 2 == 0) & is_used[graph.roles // 2]]
+    edges = graph.edges_at(np.flatnonzero((graph.roles % 2 == 0) & is_used[graph.roles // 2]))
     search = RoleIndex(as_facts(edges), graph.entity_count, len(is_used))
 
     keys, weights = _triangles(search)

@@ -26,11 +26,12 @@ class RoleIndex(Adjacency):
 
     def __init__(self, facts: Ints, entity_count: int, relation_count: int) -> None:
         super().__init__(facts, entity_count, relation_count)
-        self._by_role = np.argsort(self.roles, kind="stable")
+        self._by_role = self.by_role()
         self._starts = np.cumsum(self.role_sizes) - self.role_sizes
 
     def pairs(self, roles: Ints, limit: int | None = None) -> tuple[Ints, Ints, Ints]:
         """All pairs of each role, or an even sample: its place in `roles`, anchor and answer."""
         owner, position, _ = evenly(self._starts[roles], self.role_sizes[roles], limit or len(self))
         rows = self._by_role[position]
-        return owner, self.anchors[rows], self.answers[rows]
+        anchors, _, answers = self.edges_at(rows).T
+        return owner, anchors, answers

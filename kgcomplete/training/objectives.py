@@ -26,7 +26,8 @@ class Objective(ABC):
 
     def __init__(self, facts: Ints, recipe: Recipe, workers: Workers) -> None:
         self._recipe, self._device = recipe, workers.device
-        self._edges = torch.as_tensor(forward_edges(workers.share(facts)), device=self._device)
+        edges = forward_edges(workers.share(facts))
+        self._edges = torch.as_tensor(edges, dtype=torch.int32, device=self._device)
         self._batch_size = workers.batch_size(recipe.batch_size)
         self.steps_per_epoch = -(-len(self._edges) // self._batch_size)
 
@@ -107,7 +108,7 @@ class OneAgainstOne(Objective):
         self._corrupter = Corrupter(true, recipe.bernoulli, self._device)
 
     def epoch(self, generator: torch.Generator) -> Batch:
-        edges = shuffle(self._edges, self._batch_size, generator, runs=False)
+        edges = shuffle(self._edges, self._batch_size, generator, runs=False).long()
         false = self._corrupter.corrupt(edges.flatten(0, 1), generator).view_as(edges)
         return (torch.cat([edges, false], dim=1),)
 

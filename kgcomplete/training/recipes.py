@@ -12,6 +12,8 @@ from kgcomplete.settings import Settings
 PAPER_BATCHES = 100
 # Of the free memory, a batch's scores may take this share, at this many bytes for each.
 GPU_SHARE, BYTES_PER_SCORE = 0.25, 8
+# From so many facts on, so many in a batch. Small batches learn more, and large ones are quicker.
+BATCH_SIZES = ((1 << 20, 2048), (1 << 17, 1024), (1 << 12, 512), (0, 128))
 # The dimension is halved until the entity table has at most this many numbers.
 TABLE_CELLS, MIN_DIM = 1 << 26, 64
 
@@ -86,7 +88,7 @@ def choose_recipe(backend: str, settings: Settings, shape: Shape, gpu_memory: fl
 
 def fast_recipe(backend: str, shape: Shape) -> Recipe:
     """Softmax over shared negatives, with Adagrad. Small graphs get more steps per epoch."""
-    batch_size = 1024 if shape.facts >= 128 * 1024 else 512 if shape.facts >= 4096 else 128
+    batch_size = next(size for facts, size in BATCH_SIZES if shape.facts >= facts)
     dim = 256 if shape.facts >= 4096 else 128
     while dim > MIN_DIM and dim * shape.entities > TABLE_CELLS:
         dim //= 2
@@ -94,7 +96,13 @@ def fast_recipe(backend: str, shape: Shape) -> Recipe:
     if backend == TransInt.name:
         # Its steps are dearer, so further negatives add little to their cost.
         return Recipe(
-            backend, dim, batch_size, 0.12, 0.1, negatives=2 * negatives, regularisation=0.005
+            backend,
+            dim,
+            batch_size,
+            0.12,
+            0.1,
+            negatives=min(2 * negatives, 1024),
+            regularisation=0.005,
         )
     return Recipe(
         backend,

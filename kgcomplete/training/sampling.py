@@ -58,9 +58,7 @@ class Corrupter:
 
     def __init__(self, true: Adjacency, bernoulli: bool, device: torch.device) -> None:
         self._true = true
-        self._keys = torch.as_tensor(
-            true.keys_of(np.column_stack([true.anchors, true.roles, true.answers])), device=device
-        )
+        self._keys = torch.as_tensor(true.keys_of(true.edges_at(np.s_[:])), device=device)
         self._entities = torch.as_tensor(np.flatnonzero(true.degree), device=device)
         # Wang et al. (2014): mostly replace the end that has fewer right answers.
         heads, tails = (np.bincount(true.slots[1], minlength=true.role_count) + 1).reshape(-1, 2).T

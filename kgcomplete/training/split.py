@@ -90,12 +90,13 @@ class Splitter:
         rows = self._shuffled[number * size : (number + 1) * size]
         rest = np.delete(self._stated, rows, axis=0)
         known = self._ontology.close(rest).triples
+        train = self.numbering.encode_known(learnable(rest, self._ontology))
         return Split(
             self.numbering,
-            train=self.numbering.encode_known(learnable(rest, self._ontology)),
-            known=self.numbering.encode_known(known),
+            train=train,
+            known=self._encoded(known, train),
             held_out=self.numbering.encode_known(without(self._stated[rows], known)),
-            true=self.numbering.encode_known(self._closed),
+            true=self._encoded(self._closed, self.facts),
             held_out_ratio=HELD_OUT_SHARE,
             is_part_of_graph=True,
         )
@@ -107,9 +108,14 @@ class Splitter:
         return Split(
             self.numbering,
             train=self.facts,
-            known=self.numbering.encode_known(self._closed),
+            known=self._encoded(self._closed, self.facts),
             held_out=self.numbering.encode_known(without(valid, self._closed)),
             true=self.numbering.encode_known(true),
             held_out_ratio=len(valid) / self.fact_count,
             is_part_of_graph=False,
         )
+
+    def _encoded(self, triples: Ints, subset: Ints) -> Ints:
+        """In row numbers. Often there are no more than the subset, and memory is spared."""
+        facts = self.numbering.encode_known(triples)
+        return subset if len(facts) == len(subset) else facts

@@ -21,7 +21,7 @@ from kgcomplete.training.workers import Workers
 AVERAGING = 6
 TINY = 1e-10
 # With this few relations, preparing them all costs less than finding out which a batch has.
-FEW_RELATIONS = 48
+FEW_RELATIONS = 64
 DECAY_EPOCHS = 10
 # SimplE+'s φ, from the weights to the entity vectors.
 NON_NEGATIVITIES: dict[str | None, Callable[[Tensor], Tensor]] = {
@@ -141,7 +141,7 @@ class Trainer(nn.Module):
             )
             self._epoch = epoch
         self._heat.fill_(heat)
-        batch = [part[number] for part in self._batches]
+        batch = [part[number].long() for part in self._batches]
         if self._replays:
             self._replay(self.step, *batch)
         else:

@@ -4,6 +4,7 @@ import numpy as np
 import torch
 
 from kgcomplete.backends import Backend
+from kgcomplete.backends.scoring import against_all
 from kgcomplete.graph.edges import both_ways
 from kgcomplete.training.split import Split
 from kgcomplete.training.workers import Workers
@@ -56,7 +57,7 @@ class Validator:
             strict=True,
         ):
             queries = backend.ask(pairs[:, 0], roles)
-            signs = queries.against(table).sub_(queries.each(pairs[:, 1])[:, None]).sign_()
+            signs = against_all(queries, table).sub_(queries.each(pairs[:, 1])[:, None]).sign_()
             signs[skipped[:, 0], skipped[:, 1]] = -1
             # A better rival counts 2 and a tie 1.
             doubled.append(signs.index_fill_(1, self._strangers, -1).sum(dim=1) + len(table))
