@@ -68,10 +68,15 @@ def _search(predictor: Predictor, floor: float, top: int | None, progress: Progr
     """Rate a shortlist for every query that may lack an answer."""
     evidence = predictor.evidence
     anchors, roles = candidates.open_queries(evidence)
-    has_hope = predictor.learned.calibration.ceilings()[roles // 2] >= floor
-    anchors, roles = anchors[has_hope], roles[has_hope]
+    ceilings = predictor.learned.calibration.ceilings()
+    # The most promising relations go first, so that a full list of `top` can spare the rest.
+    hopeful = np.flatnonzero((ceilings >= floor)[roles // 2])
+    hopeful = hopeful[np.argsort(-ceilings[roles[hopeful] // 2], kind="stable")]
+    anchors, roles = anchors[hopeful], roles[hopeful]
     kept, confidence = no_triples(), np.empty(0)
     for part in batches(np.ones(len(anchors)), QUERIES_PER_BATCH):
+        if ceilings[roles[part.start] // 2] < floor:
+            break
         for found in candidates.for_completion(
             evidence, predictor.known, anchors[part], roles[part]
         ):
@@ -80,9 +85,9 @@ def _search(predictor: Predictor, floor: float, top: int | None, progress: Progr
             allowed = ~predictor.guard.breaks(triples)
             kept = np.concatenate([kept, triples[allowed]])
             confidence = np.append(confidence, rating[rating >= floor][allowed])
-            if top is not None:
+            if top is not None and len(kept) > SPARE * top + 1000:
                 best = np.argsort(-confidence, kind="stable")[: SPARE * top + 1000]
-                kept, confidence = kept[best], confidence[best]
+                kept, confidence, floor = kept[best], confidence[best], confidence[best[-1]]
             done = part.start + found.query.max(initial=0)
             progress("Looking for missing facts", done / len(anchors))
     return unique_triples(kept)

@@ -125,11 +125,13 @@ def paper_recipe(
     batch_size = max(-(-fact_count // PAPER_BATCHES), 128)
     schedule: dict[str, Any] = {"cooling": 0.0, "round_epochs": 10, "patience": 15, "power": 2}
     if backend == SimplePlus.name:
+        # Entities start near 0.25 whatever φ is. The curved ones are about four times flatter there.
+        stretch, shift = (1, 0.1) if non_negativity == "relu" else (4, -2.0)
         return Recipe(
             backend,
             400,
             batch_size,
-            0.1,
+            0.1 * stretch,
             0.1,
             backend_options={"deltas": True},
             non_negativity=non_negativity,
@@ -137,8 +139,8 @@ def paper_recipe(
             grounding=grounding,
             regularisation=1e-5,
             adagrad="elements",
-            start_scale=3.0,
-            start_shift=0.1,
+            start_scale=3.0 * stretch,
+            start_shift=shift,
             **schedule,
         )
     return Recipe(
