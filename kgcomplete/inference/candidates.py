@@ -21,6 +21,8 @@ SHORTLIST = 50
 COMMON_ANSWERS = 2048
 MIN_GAP_SHARE = 0.08
 MAX_PER_QUERY = 40
+# `by_strongest_paths` puts forward one answer for this many queries.
+QUERIES_PER_PICK = 20
 ROWS_PER_BATCH = 1 << 18
 
 
@@ -58,8 +60,8 @@ def for_ranking(
 def for_completion(
     evidence: Evidence, known: Adjacency, anchors: Ints, roles: Ints
 ) -> Iterator[Candidates]:
-    """Short shortlists: a query with many answers is likely to lack more."""
-    sizes = np.minimum(2 + evidence.graph.ranges(anchors, roles)[1] // 2, MAX_PER_QUERY)
+    """Short shortlists."""
+    sizes = _short_sizes(evidence, anchors, roles)
     queries, answers = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.int64)]
     for role, members in groups(roles):
         pool = np.sort(evidence.common_answers(role, COMMON_ANSWERS))
@@ -72,6 +74,14 @@ def for_completion(
     return _with_paths(evidence, known, anchors, roles, sizes, query, answer)
 
 
+def by_strongest_paths(
+    evidence: Evidence, known: Adjacency, anchors: Ints, roles: Ints
+) -> Iterator[Candidates]:
+    """The few answers, over all the queries, for which paths say the most."""
+    none, sizes = np.empty(0, dtype=np.int64), _short_sizes(evidence, anchors, roles)
+    return _with_paths(evidence, known, anchors, roles, sizes, none, none, picky=True)
+
+
 def open_queries(evidence: Evidence) -> tuple[Ints, Ints]:
     """Every (anchor, role) that may lack an answer, sorted by role."""
     anchors, roles, _ = evidence.graph.slots
@@ -79,6 +89,11 @@ def open_queries(evidence: Evidence) -> tuple[Ints, Ints]:
     count = evidence.graph.entity_count
     keys = np.sort(np.append(roles * count + anchors, gap_roles * count + gap_anchors))
     return keys % count, keys // count
+
+
+def _short_sizes(evidence: Evidence, anchors: Ints, roles: Ints) -> Ints:
+    """A query with many answers is likely to lack more."""
+    return np.minimum(2 + evidence.graph.ranges(anchors, roles)[1] // 2, MAX_PER_QUERY)
 
 
 def _best_by_backend(
@@ -125,6 +140,7 @@ def _with_paths(
     sizes: Ints,
     query: Ints,
     answer: Ints,
+    picky: bool = False,
 ) -> Iterator[Candidates]:
     """Add to the given answers the best `size` that paths reach, in batches of bounded size."""
     count, places = known.entity_count, int(sizes.max(initial=0)) + 1
@@ -134,9 +150,12 @@ def _with_paths(
         query, answer = paths.query + part.start, paths.answer
         new = ~known.contains(paths.edges)
         query, answer, strength = query[new], answer[new], paths.strength()[new]
-        answer = answer[np.argsort(query + 1 / (2 + strength))]
-        place = place_in_run(query)
-        reached = ((query * count + answer) * places + place)[place < sizes[query]]
+        order, place = np.argsort(query + 1 / (2 + strength)), place_in_run(query)
+        best = np.flatnonzero(place < sizes[query])
+        if picky:
+            picks = 1 + (part.stop - part.start) // QUERIES_PER_PICK
+            best = best[np.argsort(-strength[order[best]])[:picks]]
+        reached = (query[best] * count + answer[order[best]]) * places + place[best]
         low, high = np.searchsorted(given, np.array([part.start, part.stop]) * count * places)
         pairs, place = np.divmod(np.sort(np.append(given[low:high], reached)), places)
         first = run_starts(pairs)

@@ -5,19 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from kgcomplete.graph.arrays import Floats, Ints, batches
-from kgcomplete.graph.edges import as_facts, forward_edges
+from kgcomplete.graph.edges import forward_edges
 from kgcomplete.graph.results import Findings
-from kgcomplete.graph.triples import TripleSet, no_triples, unique_triples, without
-from kgcomplete.inference import candidates
+from kgcomplete.graph.triples import TripleSet, without
 from kgcomplete.inference.calibration import confidence_of
 from kgcomplete.inference.predictor import Predictor
+from kgcomplete.inference.search import QUERIES_PER_BATCH, Search
 from kgcomplete.progress import Progress
 
-QUERIES_PER_BATCH = 1 << 18
 # Confidences are shown to three places, and a guess that shows as 0.000 says nothing.
 LEAST_CONFIDENCE = 0.0005
-# Each guess is found from both ends, and some are dropped for breaking a constraint.
-SPARE = 8
 
 
 def confidences(predictor: Predictor, triples: Ints) -> Floats:
@@ -35,7 +32,7 @@ def predictions(
 ) -> Findings:
     """Guesses that break no constraint, and all that follows from them, best first."""
     floor = max(min_confidence, LEAST_CONFIDENCE)
-    guesses = _search(predictor, floor, top, progress)
+    guesses = Search(predictor, floor, top, progress).run()
     # A parent may have evidence of its own; rating it too keeps all commands in agreement.
     guesses = without(predictor.ontology.close_under_dag(guesses), predictor.closed)
     confidence = confidences(predictor, guesses)
@@ -62,32 +59,3 @@ def _admit(predictor: Predictor, guesses: Ints, confidence: Floats) -> Findings:
         if not len(culprits):
             return replace(found, confidence=confidence[order[weakest]])
         places = np.setdiff1d(places, culprits)
-
-
-def _search(predictor: Predictor, floor: float, top: int | None, progress: Progress) -> Ints:
-    """Rate a shortlist for every query that may lack an answer."""
-    evidence = predictor.evidence
-    anchors, roles = candidates.open_queries(evidence)
-    ceilings = predictor.learned.calibration.ceilings()
-    # The most promising relations go first, so that a full list of `top` can spare the rest.
-    hopeful = np.flatnonzero((ceilings >= floor)[roles // 2])
-    hopeful = hopeful[np.argsort(-ceilings[roles[hopeful] // 2], kind="stable")]
-    anchors, roles = anchors[hopeful], roles[hopeful]
-    kept, confidence = no_triples(), np.empty(0)
-    for part in batches(np.ones(len(anchors)), QUERIES_PER_BATCH):
-        if ceilings[roles[part.start] // 2] < floor:
-            break
-        for found in candidates.for_completion(
-            evidence, predictor.known, anchors[part], roles[part]
-        ):
-            rating = confidence_of(predictor.own_strength(found.edges, found.path_features))
-            triples = predictor.numbering.decode(as_facts(found.edges[rating >= floor]))
-            allowed = ~predictor.guard.breaks(triples)
-            kept = np.concatenate([kept, triples[allowed]])
-            confidence = np.append(confidence, rating[rating >= floor][allowed])
-            if top is not None and len(kept) > SPARE * top + 1000:
-                best = np.argsort(-confidence, kind="stable")[: SPARE * top + 1000]
-                kept, confidence, floor = kept[best], confidence[best], confidence[best[-1]]
-            done = part.start + found.query.max(initial=0)
-            progress("Looking for missing facts", done / len(anchors))
-    return unique_triples(kept)

@@ -125,7 +125,7 @@ def paper_recipe(
     batch_size = max(-(-fact_count // PAPER_BATCHES), 128)
     schedule: dict[str, Any] = {"cooling": 0.0, "round_epochs": 10, "patience": 15, "power": 2}
     if backend == SimplePlus.name:
-        # Entities start near 0.25 whatever φ is. The curved ones are about four times flatter there.
+        # Entities start near 0.25 whatever φ is. The curved ones are four times flatter there.
         stretch, shift = (1, 0.1) if non_negativity == "relu" else (4, -2.0)
         return Recipe(
             backend,
