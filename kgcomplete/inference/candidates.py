@@ -87,7 +87,9 @@ def open_queries(evidence: Evidence) -> tuple[Ints, Ints]:
     anchors, roles, _ = evidence.graph.slots
     gap_anchors, gap_roles = evidence.kinds.likely_gaps(2 * len(anchors), MIN_GAP_SHARE)
     count = evidence.graph.entity_count
-    keys = np.sort(np.append(roles * count + anchors, gap_roles * count + gap_anchors))
+    keys = np.append(roles * count + anchors, gap_roles * count + gap_anchors)
+    del gap_anchors, gap_roles  # On a large graph, this is where memory peaks.
+    keys.sort()
     return keys % count, keys // count
 
 

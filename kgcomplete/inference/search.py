@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from kgcomplete.graph.arrays import Ints, batches, groups
+from kgcomplete.graph.arrays import Ints, batches
 from kgcomplete.graph.edges import Adjacency, as_facts
 from kgcomplete.graph.triples import no_triples, unique_triples
 from kgcomplete.inference import candidates
@@ -21,6 +21,8 @@ MANY_QUERIES, SCOUTS = 1 << 14, 1 << 12
 # The role is barren if no scout comes up to this share of the confidence that is asked for.
 BARREN = 0.5
 
+Anchors = dict[int, np.ndarray]
+"""For some roles, the entities to ask about."""
 Shortlists = Callable[[Evidence, Adjacency, Ints, Ints], Iterator[candidates.Candidates]]
 
 
@@ -35,38 +37,45 @@ class Search:
         self._kept, self._confidence = no_triples(), np.empty(0)
         self._ceilings = np.repeat(predictor.learned.calibration.ceilings(), 2)
         self._best_of_role = np.zeros(len(self._ceilings))
-        anchors, roles = candidates.open_queries(predictor.evidence)
-        # The most promising relations go first, so that a full list of `top` can spare the rest.
-        hopeful = np.flatnonzero((self._ceilings >= floor)[roles])
-        hopeful = hopeful[np.argsort(-self._ceilings[roles[hopeful]], kind="stable")]
-        self._anchors, self._roles, self._done = anchors[hopeful], roles[hopeful], 0
+        self._done = self._total = 0
 
     def run(self) -> Ints:
         """The guesses, as triples."""
-        roles, sizes = self._roles, np.bincount(self._roles)
-        chance = np.where(sizes > MANY_QUERIES, SCOUTS / np.maximum(sizes, 1), 1)
-        is_scout = np.random.default_rng(0).random(len(roles)) < chance[roles]
-        self._ask(np.flatnonzero(is_scout), candidates.for_completion)
-        rest, best = np.flatnonzero(~is_scout), self._best_of_role
-        for role, members in sorted(groups(roles[rest]), key=lambda group: -best[group[0]]):
-            is_barren = best[role] < BARREN * self._floor
-            self._ask(
-                rest[members],
-                candidates.by_strongest_paths if is_barren else candidates.for_completion,
-            )
+        scouts, rest = self._queries()
+        self._total = sum(map(len, [*scouts.values(), *rest.values()]))
+        self._ask(scouts, candidates.for_completion)
+        for role in sorted(rest, key=lambda role: -self._best_of_role[role]):
+            is_barren = self._best_of_role[role] < BARREN * self._floor
+            shortlists = candidates.by_strongest_paths if is_barren else candidates.for_completion
+            self._ask({role: rest[role]}, shortlists)
         return unique_triples(self._kept)
 
-    def _ask(self, queries: Ints, shortlists: Shortlists) -> None:
-        predictor = self._predictor
-        for part in batches(np.ones(len(queries)), QUERIES_PER_BATCH):
-            anchors, roles = self._anchors[queries[part]], self._roles[queries[part]]
-            if self._ceilings[roles[0]] < self._floor:
+    def _queries(self) -> tuple[Anchors, Anchors]:
+        """Those to ask first, which for most roles are all, and the rest."""
+        anchors, roles = candidates.open_queries(self._predictor.evidence)
+        by_role = np.split(anchors, np.searchsorted(roles, np.arange(1, len(self._ceilings))))
+        scouts, rest, random = {}, {}, np.random.default_rng(0)
+        # The most promising relations go first, so that a full list of `top` can spare the rest.
+        for role in np.argsort(-self._ceilings, kind="stable").tolist():
+            if self._ceilings[role] >= self._floor:
+                scouts[role] = own = by_role[role].astype(np.int32)
+                if len(own) > MANY_QUERIES:
+                    is_scout = random.random(len(own)) < SCOUTS / len(own)
+                    scouts[role], rest[role] = own[is_scout], own[~is_scout]
+        return scouts, rest
+
+    def _ask(self, queries: Anchors, shortlists: Shortlists) -> None:
+        evidence, known = self._predictor.evidence, self._predictor.known
+        anchors = np.concatenate([np.empty(0, dtype=np.int64), *queries.values()])
+        roles = np.repeat(list(queries), list(map(len, queries.values())))
+        for part in batches(np.ones(len(anchors)), QUERIES_PER_BATCH):
+            if self._ceilings[roles[part.start]] < self._floor:
                 break
-            for found in shortlists(predictor.evidence, predictor.known, anchors, roles):
+            for found in shortlists(evidence, known, anchors[part], roles[part]):
                 self._rate(found)
                 done = self._done + part.start + found.query.max(initial=0)
-                self._progress("Looking for missing facts", done / len(self._roles))
-        self._done += len(queries)
+                self._progress("Looking for missing facts", done / self._total)
+        self._done += len(anchors)
 
     def _rate(self, found: candidates.Candidates) -> None:
         predictor = self._predictor
