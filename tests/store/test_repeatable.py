@@ -9,7 +9,8 @@ from tests.graphs import firms, hide
 
 SCRIPT = """
 import sys, kgcomplete
-kgcomplete.fit(*sys.argv[1:], model="model", settings=kgcomplete.Settings(dim=8, epochs=3))
+settings = kgcomplete.Settings(dim=8, epochs=3, device="cpu")
+kgcomplete.fit(*sys.argv[1:], model="model", settings=settings)
 kgcomplete.load("model").complete(top=20).write(format="ttl")
 """
 

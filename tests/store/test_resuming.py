@@ -10,7 +10,7 @@ from kgcomplete.training.run import Run
 from tests.cli.running import call, ok, refused
 from tests.graphs import firms, write_tsv
 
-FIT = ["fit", "firms.tsv", "--dim", 8, "--epochs", 60, "--valid", "valid.tsv"]
+FIT = ["fit", "firms.tsv", "--dim", 8, "--epochs", 60, "--valid", "valid.tsv", "--device", "cpu"]
 CHECKPOINT = Path("kgcomplete-model", "checkpoint.safetensors")
 
 

@@ -14,7 +14,8 @@ def fitted_beside(folder, train, valid, test):
     folder.mkdir()
     for name, triples in ("train", train), ("valid", valid), ("test", test):
         write_tsv(folder / f"{name}.tsv", triples)
-    settings, path = kgcomplete.Settings("simple+", dim=16), folder / "model/model.safetensors"
+    settings = kgcomplete.Settings("simple+", dim=16, device="cpu")  # A GPU's sums vary.
+    path = folder / "model/model.safetensors"
     model = kgcomplete.fit(
         folder / "train.tsv", valid=folder / "valid.tsv", model=path.parent, settings=settings
     )

@@ -61,7 +61,7 @@ def test_held_out_facts_neither_are_trained_on_nor_follow_from_the_rest():
 
 def test_validation_facts_stay_out_of_the_graph_and_of_training():
     stated, hidden = hide(firms())
-    settings = kgcomplete.Settings("simple+", dim=16, epochs=3)
+    settings = kgcomplete.Settings("simple+", dim=16, epochs=3, device="cpu")
     one, other = (kgcomplete.fit(stated, valid=v, settings=settings) for v in hide(hidden, 0.5))
     assert {fact.origin for fact in one.score(hidden)} == {"predicted"}
     assert len(one.predictor.learned.facts) == len(stated)
