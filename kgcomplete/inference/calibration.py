@@ -9,7 +9,6 @@ The surest guesses bound `m`: where half of them were held out, at most the othe
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from kgcomplete.graph.arrays import Bools, Floats, Ints, groups
 
@@ -88,6 +87,9 @@ def _hits_per_bin(is_true: Bools) -> int:
 
 def _hit_rates(verdicts: Floats, is_true: Bools) -> tuple[Floats, Floats]:
     """Rising verdicts and their hit rates, from bins that hold equally many hits."""
+    # The import takes a quarter of a second, which `predict` should not pay.
+    from scipy.optimize import isotonic_regression
+
     bins = (np.cumsum(is_true) - is_true) // _hits_per_bin(is_true)
     sizes, hits = np.bincount(bins), np.bincount(bins, weights=is_true)
     # Weighted by the odds, so that a long tail of hopeless guesses does not drag a bin's centre.

@@ -54,7 +54,7 @@ class Hierarchy:
     def count_above(self, ids: Ints) -> Ints:
         """How many ids are at or above each id."""
         rows = find(self.nodes, ids)
-        return np.append(np.diff(self._reach.indptr), 1)[rows].astype(np.int64)
+        return np.append(np.diff(self._reach.indptr).astype(np.int64), 1)[rows]
 
     def above(self, ids: Ints) -> tuple[Ints, Ints]:
         """Every pair of a position in `ids` and an id at or above the one there."""
