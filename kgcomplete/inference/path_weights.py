@@ -55,10 +55,12 @@ def weighed(
             parts.append((*cells, sizes, edges[kept, 1] // 2, is_true[kept], 1 / chance[kept]))
     if not parts:
         return rules
-    amounts, column, sizes, *rest = map(np.concatenate, zip(*parts, strict=True))
+    joined = map(np.concatenate, zip(*parts, strict=True))
+    amounts, column, sizes, relations, is_true, stands_for = joined
     starts = np.append(0, np.cumsum(sizes)).astype(np.int32)
     table = csr_array((amounts, column, starts), shape=(len(sizes), columns.size))
-    return replace(rules, weights=_regress(table, *rest, deadline)[columns].astype(np.float32))
+    weights = _regress(table, relations, is_true, stands_for, deadline)
+    return replace(rules, weights=weights[columns].astype(np.float32))
 
 
 def _chances(query: Ints, strength: Floats, is_true: Bools) -> Floats:

@@ -33,7 +33,7 @@ class Walks:
     query: Ints
     node: Ints
     """Where in the tree of rules it has got to."""
-    branching: Ints
+    branching: np.ndarray
     stops: list[Ints]
 
 
@@ -86,7 +86,9 @@ class Walker:
         stops = [stop[path] for stop in begun.stops]
         ends, goes_on = self.rule_at[node] >= 0, self._children[node] > 0
 
-        def walks(fork: Ints, here: Ints, earlier: list[Ints], added: Ints | int = 0) -> Walks:
+        def walks(
+            fork: Ints, here: Ints, earlier: list[Ints], added: np.ndarray | int = 0
+        ) -> Walks:
             along = [*(stop[fork] for stop in earlier), here]
             return Walks(query[fork], node[fork], branching[fork] + added, along)
 

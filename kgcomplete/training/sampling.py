@@ -75,8 +75,8 @@ class Corrupter:
             drawn = torch.randint(
                 len(self._entities), (count, 1), generator=generator, device=device
             )
-            keys = self._true.keys_of(false)  # type: ignore[arg-type]
-            place = torch.searchsorted(self._keys[:-1], keys)  # type: ignore[call-overload]
+            keys: Tensor = self._true.keys_of(false)  # type: ignore[arg-type, assignment]
+            place = torch.searchsorted(self._keys[:-1], keys)
             is_true = (self._keys[place] == keys)[:, None]
             false = torch.where(is_true, edges.scatter(1, column, self._entities[drawn]), false)
         return false

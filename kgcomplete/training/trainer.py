@@ -45,6 +45,7 @@ class Trainer(nn.Module):
 
     entity_history: Tensor
     steps: Tensor
+    _batches: Batch
 
     def __init__(
         self, backend: Backend, recipe: Recipe, device: torch.device | Workers, seed: int
@@ -136,7 +137,7 @@ class Trainer(nn.Module):
         epoch, number = divmod(step, self.steps_per_epoch)
         if epoch != self._epoch:
             generator = torch.Generator(self.workers.device)
-            self._batches: Batch = self.objective.epoch(
+            self._batches = self.objective.epoch(
                 generator.manual_seed(self._seed * 1_000_003 + epoch)
             )
             self._epoch = epoch
