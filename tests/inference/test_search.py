@@ -6,6 +6,7 @@ import pytest
 import kgcomplete
 from kgcomplete.inference import search
 from kgcomplete.inference.predictor import Predictor
+from kgcomplete.progress import silent
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +33,7 @@ def searched(model, monkeypatch, floor):
 
     with monkeypatch.context() as patch:
         patch.setattr(Predictor, "own_strength", counted)
-        return search.Search(model.predictor, floor, None, lambda *_: None).run(), sum(rated)
+        return search.Search(model.predictor, floor, None, silent).run(), sum(rated)
 
 
 def test_scouts_spare_most_of_the_work_and_lose_no_guess_that_paths_support(graph, monkeypatch):
