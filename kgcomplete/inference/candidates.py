@@ -16,11 +16,12 @@ from kgcomplete.inference.path_evidence import PATH_FEATURES, path_evidence
 from kgcomplete.training.devices import has_fast_bfloat16
 
 SHORTLIST = 50
-"""How many answers the backend, and how many the paths, put forward for one ranking query."""
+"""The backend and the paths each put forward at least this many answers to a ranking query."""
+MAX_SHORTLIST = 1000
 # Completion scores only a role's commonest answers. A rare answer is found from its own end.
 COMMON_ANSWERS = 2048
 MIN_GAP_SHARE = 0.08
-MAX_PER_QUERY = 40
+COMPLETION_SIZES = (2, 40)
 # `by_strongest_paths` puts forward one answer for this many queries.
 QUERIES_PER_PICK = 20
 ROWS_PER_BATCH = 1 << 18
@@ -50,7 +51,7 @@ def for_ranking(
 ) -> Iterator[Candidates]:
     """Shortlists drawn from all entities. The stranger is on each."""
     entities = np.flatnonzero(evidence.graph.degree)
-    sizes = np.full(len(anchors), size)
+    sizes = np.maximum(size, _sizes(evidence, anchors, roles, SHORTLIST, MAX_SHORTLIST))
     query, answer = _best_by_backend(evidence, known, anchors, roles, sizes, entities)
     query = np.append(query, np.arange(len(anchors)))
     answer = np.append(answer, np.full(len(anchors), known.entity_count - 1))
@@ -61,7 +62,7 @@ def for_completion(
     evidence: Evidence, known: Adjacency, anchors: Ints, roles: Ints
 ) -> Iterator[Candidates]:
     """Short shortlists."""
-    sizes = _short_sizes(evidence, anchors, roles)
+    sizes = _sizes(evidence, anchors, roles, *COMPLETION_SIZES)
     queries, answers = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.int64)]
     for role, members in groups(roles):
         pool = np.sort(evidence.common_answers(role, COMMON_ANSWERS))
@@ -78,7 +79,7 @@ def by_strongest_paths(
     evidence: Evidence, known: Adjacency, anchors: Ints, roles: Ints
 ) -> Iterator[Candidates]:
     """The few answers, over all the queries, for which paths say the most."""
-    none, sizes = np.empty(0, dtype=np.int64), _short_sizes(evidence, anchors, roles)
+    none, sizes = np.empty(0, dtype=np.int64), _sizes(evidence, anchors, roles, *COMPLETION_SIZES)
     return _with_paths(evidence, known, anchors, roles, sizes, none, none, picky=True)
 
 
@@ -93,9 +94,9 @@ def open_queries(evidence: Evidence) -> tuple[Ints, Ints]:
     return keys % count, keys // count
 
 
-def _short_sizes(evidence: Evidence, anchors: Ints, roles: Ints) -> Ints:
+def _sizes(evidence: Evidence, anchors: Ints, roles: Ints, least: int, most: int) -> Ints:
     """A query with many answers is likely to lack more."""
-    return np.minimum(2 + evidence.graph.ranges(anchors, roles)[1] // 2, MAX_PER_QUERY)
+    return np.minimum(least + evidence.graph.ranges(anchors, roles)[1] // 2, most)
 
 
 def _best_by_backend(

@@ -23,7 +23,8 @@ EPOCHS = 10
 LISTS_PER_STEP = 64
 GUESSES_PER_STEP = 512
 RATE = 0.01
-DECAY = 0.5
+# The weight decay, up to this many contests. More of them need less.
+DECAY, FEW_CONTESTS = 0.5, 10_000
 # Nearly all guesses are false, so a true one is drawn this much more often, and counts for less.
 TRUE_DRAWS = 8
 CHUNK_ROWS = 1 << 11
@@ -121,6 +122,7 @@ def train_judge(
     copies = np.where(guesses.is_true, TRUE_DRAWS, 1)
     row_batches = _batches(guesses.facts, copies, GUESSES_PER_STEP, random)
     list_batches = _batches(contests.facts, np.ones(len(lists), int), LISTS_PER_STEP, random)
+    decay = DECAY * FEW_CONTESTS / max(len(lists), FEW_CONTESTS)
     optimiser, started = AdamW(judge), time.monotonic()
     for step in range(steps):
         time_used = (time.monotonic() - started) / max(deadline - started, 1e-9)
@@ -136,7 +138,7 @@ def train_judge(
             q, weight = next(list_batches)
             shares = (judge(_take(lists, q), list_relation[q]) + log_weight[q]).log_softmax(dim=2)
             loss = loss - (shares[..., 0] * weight).sum()
-        optimiser.step(loss, RATE * min((step + 1) / 10, heat), DECAY)
+        optimiser.step(loss, RATE * min((step + 1) / 10, heat), decay)
     return judge.requires_grad_(False)
 
 

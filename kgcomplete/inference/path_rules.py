@@ -14,7 +14,7 @@ from kgcomplete.graph.arrays import (
     run_starts,
 )
 from kgcomplete.graph.edges import Adjacency, reverse
-from kgcomplete.inference.path_search import MAX_STEPS, NO_STEP, connect, passable
+from kgcomplete.inference.path_search import MAX_STEPS, NO_STEP, SHORT_STEPS, connect, passable
 
 MAX_RULES = 512
 """Per relation."""
@@ -22,6 +22,8 @@ MAX_RULES = 512
 PATHS_PER_FACT = (30, 400)
 PATHS_IN_ALL = 1e8
 MIN_CONFIDENCE = 0.0007
+# Vectors learn little from a sparse graph, so it gets this many times the paths, and weaker ones.
+SPARSE_LEEWAY = 3
 MIN_EXAMPLES = 2
 SAMPLED_FACTS = 30_000
 MIN_SAMPLED_PER_RELATION = 60
@@ -79,10 +81,13 @@ def learn_path_rules(
 
     # Few examples may be luck, the more so among thousands of rules.
     confidence = support * (examples - 1) / examples / (paths + 2)
+    leeway = SPARSE_LEEWAY if (bodies[:, SHORT_STEPS] != NO_STEP).any() else 1
     least, most = PATHS_PER_FACT
-    budget = max(least, effort**0.5 * min(most, 2 * PATHS_IN_ALL / max(len(graph), 1)))
+    budget = max(least, effort**0.5 * min(most * leeway, 2 * PATHS_IN_ALL / max(len(graph), 1)))
     cost = paths / graph.role_sizes[2 * relations] / budget
-    kept = _select(relations, confidence, examples, cost, int(MAX_RULES * budget / most))
+    worth = (examples - 1) * np.sqrt(confidence) * (confidence * leeway >= MIN_CONFIDENCE)
+    kept = _select(relations, worth, cost, int(MAX_RULES * min(budget / most, 1)))
+    kept = kept[np.lexsort((-confidence[kept], relations[kept]))]
     heads = np.concatenate([2 * relations[kept], 2 * relations[kept] + 1])
     bodies = np.concatenate([bodies[body[kept]], reversed_bodies(bodies[body[kept]])])
     order = np.argsort(heads, kind="stable")
@@ -148,12 +153,11 @@ def _ways_on(graph: Adjacency, entities: Ints, arrived_by: Ints, leaving_by: Int
     return ways * passable(graph, entities, arrived_by, leaving_by)
 
 
-def _select(relations: Ints, confidence: Floats, examples: Ints, cost: Floats, limit: int) -> Ints:
-    """Per relation, the sure and widely used rules, as far as their costs add up to 1."""
-    usable = np.flatnonzero((confidence >= MIN_CONFIDENCE) & (cost <= 0.5))
-    kept = usable[np.lexsort((-(confidence * np.sqrt(examples))[usable], relations[usable]))]
+def _select(relations: Ints, worth: Floats, cost: Floats, limit: int) -> Ints:
+    """Per relation, at most `limit` rules whose costs add up to 1: the most worth for both."""
+    usable = np.flatnonzero((worth > 0) & (cost <= 0.5))
+    kept = usable[np.lexsort((-(worth / (cost + 1 / limit))[usable], relations[usable]))]
     kept = kept[place_in_run(relations[kept]) < limit]
-    kept = kept[np.lexsort((-confidence[kept], relations[kept]))]
     spent = np.cumsum(cost[kept])
     starts = run_starts(relations[kept])
     before = np.repeat((spent - cost[kept])[starts], np.diff(starts, append=len(kept)))

@@ -11,8 +11,8 @@ NO_STEP = -1
 MAX_STEPS = 5
 HUB = 200
 """A path does not pass through an entity with more ways in or out. The vectors learn hubs well."""
-# Paths of more than three steps are sought where a typical entity has no more paths of two.
-SPARSE_REACH = 100
+# Paths of more steps than this are sought where a typical entity has few paths of two.
+SHORT_STEPS, SPARSE_REACH = 3, 100
 
 
 def passable(graph: Adjacency, entities: Ints, arrived_by: Ints, leaving_by: Ints) -> Bools:

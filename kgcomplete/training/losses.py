@@ -4,6 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
+# Rounding can take a squared distance to 0 or below, where its root has no slope.
+NEAREST = 1e-6
+
 
 @torch.no_grad()
 def sampled_softmax_gradients(
@@ -32,8 +35,9 @@ def sampled_softmax_gradients(
 
 
 def margin_loss(true_scores: Tensor, false_scores: Tensor, margin: float) -> Tensor:
-    """TransINT's loss, as in TransH."""
-    return (margin + false_scores - true_scores).relu().sum()
+    """TransINT's loss, on the distances themselves: a score is minus the square of one."""
+    true, false = ((-scores).clamp(min=NEAREST).sqrt() for scores in (true_scores, false_scores))
+    return (margin + true - false).relu().sum()
 
 
 def logistic_loss(true_scores: Tensor, false_scores: Tensor) -> Tensor:

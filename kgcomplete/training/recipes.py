@@ -16,6 +16,14 @@ GPU_SHARE, BYTES_PER_SCORE = 0.25, 8
 BATCH_SIZES = ((1 << 20, 2048), (1 << 17, 1024), (1 << 12, 512), (0, 128))
 # The dimension is halved until the entity table has at most this many numbers.
 TABLE_CELLS, MIN_DIM = 1 << 26, 64
+# On a processor, SimplE+'s rounds take at most so many facts in all, or so many epochs if more.
+FACTS_IN_ROUNDS, MIN_EPOCHS = 8e6, 10
+TRANSINT_COST = 1.8
+GPU_SPEED = 10
+# From one `Shape.echo` to another, the regulariser falls from one weight to another: where one
+# fact about a pair foretells the next, it pays to learn the facts by heart.
+SIMPLE_PLUS_REGULARISATION = (0.0, 0.8), (0.02, 0.004)
+TRANSINT_REGULARISATION = (0.3, 0.7), (0.025, 0.005)
 
 
 class Shape(NamedTuple):
@@ -73,6 +81,8 @@ class Recipe:
     round_epochs: int = 1
     patience: int = 3
     """Training ends when this many rounds together have gained next to nothing."""
+    max_epochs: float = 1000
+    """Or after this many, unless the user says how many to take."""
 
 
 def choose_recipe(backend: str, settings: Settings, shape: Shape, gpu_memory: float) -> Recipe:
@@ -93,6 +103,7 @@ def fast_recipe(backend: str, shape: Shape) -> Recipe:
     while dim > MIN_DIM and dim * shape.entities > TABLE_CELLS:
         dim //= 2
     negatives = int(np.clip(shape.entities // 1024 * 128, 256, 1024))
+    epochs = max(FACTS_IN_ROUNDS / max(shape.facts, 1), MIN_EPOCHS)
     if backend == TransInt.name:
         # Its steps are dearer, so further negatives add little to their cost.
         return Recipe(
@@ -102,7 +113,8 @@ def fast_recipe(backend: str, shape: Shape) -> Recipe:
             0.12,
             0.1,
             negatives=min(2 * negatives, 1024),
-            regularisation=0.005,
+            regularisation=float(np.interp(shape.echo, *TRANSINT_REGULARISATION)),
+            max_epochs=epochs / TRANSINT_COST,
         )
     return Recipe(
         backend,
@@ -112,9 +124,9 @@ def fast_recipe(backend: str, shape: Shape) -> Recipe:
         0.4,
         non_negativity="clamp",
         negatives=negatives,
-        # Where one fact about a pair foretells another, it pays to learn the facts by heart.
-        regularisation=0.02 * (1 - 0.8 * shape.echo),
+        regularisation=float(np.interp(shape.echo, *SIMPLE_PLUS_REGULARISATION)),
         adagrad="elements",
+        max_epochs=epochs,
     )
 
 
@@ -147,11 +159,11 @@ def paper_recipe(
         backend,
         100,
         batch_size,
-        0.003,
-        0.003,
+        0.1,
+        0.01,
         backend_options={"directions": 1},
         loss="margin",
-        margin=5.0,
+        margin=0.5,
         bernoulli=True,
         grounding=grounding,
         adagrad=None,
@@ -168,4 +180,10 @@ def _for_gpu(recipe: Recipe, shape: Shape, memory: float) -> Recipe:
         negatives *= 2
     while batch_size < min(shape.facts // 128, 8192) and 4 * batch_size * negatives <= affordable:
         batch_size *= 2
-    return replace(recipe, batch_size=batch_size, negatives=negatives, dim=2 * recipe.dim)
+    return replace(
+        recipe,
+        batch_size=batch_size,
+        negatives=negatives,
+        dim=2 * recipe.dim,
+        max_epochs=GPU_SPEED * recipe.max_epochs,
+    )

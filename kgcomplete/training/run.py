@@ -19,6 +19,8 @@ MAX_ROUNDS = 100
 MIN_GAIN = 0.002
 # A backend stays in the race for this many rounds, and while it could catch up in as many more.
 GRACE = 3
+# Of its recipe's epochs, a run may take this share before the race is decided.
+RACE_SHARE = 0.3
 # A round this far below the best has overfitted; anything closer is noise, and later is better.
 OVERFIT = 0.01
 # With nothing to validate on, the graph is tiny or has nothing to learn, and this is enough.
@@ -77,15 +79,21 @@ class Run:
         return self._last_step and int(self.trainer.steps) / self._last_step
 
     @property
+    def spent(self) -> float:
+        """The share of the recipe's epochs that is used up. Equal shares take about as long."""
+        trainer = self.trainer
+        return int(trainer.steps) / (trainer.recipe.max_epochs * trainer.steps_per_epoch)
+
+    @property
     def finished(self) -> bool:
-        """Whether the epochs asked for are done or, by default, validation has levelled off."""
+        """Whether the epochs asked for are done or, by default, more would not pay."""
         if self._last_step is not None:
             return int(self.trainer.steps) >= self._last_step
         if not self._split.testable:
             return len(self.curve) >= BLIND_ROUNDS
         earlier = [point.mrr for point in self.curve[: -self.trainer.recipe.patience]]
         levelled_off = bool(earlier) and self.mrr < max(earlier) + self._min_gain
-        return levelled_off or len(self.curve) >= MAX_ROUNDS
+        return levelled_off or self.spent >= 1 or len(self.curve) >= MAX_ROUNDS
 
     def advance(self, deadline: float) -> None:
         """Train for a round, then validate."""
@@ -113,13 +121,19 @@ class Run:
 def race(
     runs: Sequence[Run], choose_by: float, deadline: float, after_round: Callable[[Run], None]
 ) -> Run:
-    """Advance the runs in turn, drop each that is behind and not catching up, finish the winner."""
+    """Advance the runs in turn, drop each that is behind and not catching up, finish the winner.
+
+    On a large graph a close race would cost too much, and the leader at equal cost wins.
+    """
     runs = list(runs)
     while True:
         now = runs[0].trainer.workers.now()
         waiting = [run for run in runs if not run.finished]
-        run = min(waiting, key=lambda run: len(run.curve), default=None)
         leader = max(runs, key=lambda run: run.mrr)
+        if len(runs) > 1 and not (waiting := [run for run in waiting if run.spent < RACE_SHARE]):
+            runs = [leader]
+            continue
+        run = min(waiting, key=lambda run: len(run.curve), default=None)
         if run is None or (run.curve and now > deadline):
             return leader
         due = [other for other in waiting if len(other.curve) == len(run.curve)]
@@ -134,5 +148,5 @@ def race(
 def _can_win(run: Run, leader: Run) -> bool:
     if len(run.curve) < GRACE:
         return True
-    closing_speed = run.gain - (0 if leader.finished else leader.gain)
+    closing_speed = run.gain - (0 if leader.finished or leader.spent >= RACE_SHARE else leader.gain)
     return not run.finished and leader.mrr - run.mrr < GRACE * closing_speed
