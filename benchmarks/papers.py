@@ -1,7 +1,7 @@
 """The tables and figures of the TransINT and SimplE+ papers, from `--recipe paper`.
 
     pip install ".[bench]"
-    python benchmarks/papers.py DATA [PART...] [--work FOLDER] [--device cuda]
+    python benchmarks/papers.py DATA [PART...] [--work FOLDER] [--device cuda] [--epochs N]
 
 DATA holds `benchmarks/<set>/`. FOLDER gets the figures, and keeps the models for a second run.
 Every ranking is by the embedding alone.
@@ -11,7 +11,7 @@ import argparse
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +45,7 @@ class Bench:
 
     data: Path
     work: Path
-    device: str
+    settings: kgcomplete.Settings
 
     def fitted(
         self, label: str, name: str, rules: bool, facts: Sequence[Triple] = (), **settings: Any
@@ -60,7 +60,7 @@ class Bench:
             rules=[folder / "rules.txt"] if rules else [],
             valid=valid if valid.exists() else None,
             model=path,
-            settings=kgcomplete.Settings(recipe="paper", device=self.device, **settings),
+            settings=replace(self.settings, **settings),
         )
 
     def ranking(self, label: str, model: kgcomplete.Model, name: str) -> dict[str, Any]:
@@ -71,7 +71,8 @@ class Bench:
         columns = ("mrr", "median_rank", "hits@1", "hits@3", "hits@10")
         for kind, row in ("filtered", figures), ("raw", figures["raw"]):
             print(f"{label}, {kind}:", ", ".join(f"{key} {row[key]:.3f}" for key in columns))
-        print(f"  fitted in {model.summary.seconds:.0f} s", flush=True)
+        [curve] = model.summary.validation.curves.values()
+        print(f"  fitted in {model.summary.seconds:.0f} s, {curve[-1][0]:,} steps", flush=True)
         return figures
 
     def save(self, name: str, **labels: str) -> None:
@@ -233,7 +234,8 @@ def losses(bench: Bench) -> None:
         backend = learned.backend.resized(len(learned.backend.entities), learned.backend.order)
         trainer, curve = Trainer(backend, recipe, torch.device("cpu"), seed=0), []
         trainer.use(plain.facts, learned.facts)
-        true, false = trainer.objective.epoch(torch.Generator().manual_seed(1 << 20))[0].chunk(2, 1)
+        true, rivals = trainer.objective.epoch(torch.Generator().manual_seed(1 << 20))
+        false = torch.cat([true[..., :2], rivals[..., None]], dim=2)
         for _ in range(LOSS_EPOCHS):
             trainer.train_for(trainer.steps_per_epoch, math.inf)
             scores = [trainer.snapshot().score(edges.flatten(0, 1)) for edges in (true, false)]
@@ -264,10 +266,12 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
     parser.add_argument("--work", type=Path, default=Path("papers"))
     parser.add_argument("--device", default="auto")
+    parser.add_argument("--epochs", type=int, help="in place of stopping on validation")
     arguments = parser.parse_args()
+    settings = kgcomplete.Settings(recipe="paper", device=arguments.device, epochs=arguments.epochs)
     arguments.work.mkdir(exist_ok=True)
     for part in arguments.parts or PARTS:
-        PARTS[part](Bench(arguments.data / "benchmarks", arguments.work, arguments.device))
+        PARTS[part](Bench(arguments.data / "benchmarks", arguments.work, settings))
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from kgcomplete.api.updating import update
     from kgcomplete.formats.options import ReadOptions
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Changes",
     "Fact",

@@ -108,17 +108,24 @@ class OneAgainstOne(Objective):
         self._corrupter = Corrupter(true, recipe.bernoulli, self._device)
 
     def epoch(self, generator: torch.Generator) -> Batch:
-        edges = shuffle(self._edges, self._batch_size, generator, runs=False).long()
-        false = self._corrupter.corrupt(edges.flatten(0, 1), generator).view_as(edges)
-        return (torch.cat([edges, false], dim=1),)
+        """Each fact as an edge from the end that is kept, so that one query scores both answers."""
+        batches = shuffle(self._edges, self._batch_size, generator, runs=False).long()
+        edges = batches.flatten(0, 1)
+        false = self._corrupter.corrupt(edges, generator)
+        turned = false[:, :1] != edges[:, :1]
+        backwards = edges.flip(1)
+        backwards[:, 1] += 1
+        rivals = torch.where(turned, false[:, :1], false[:, 2:]).view(len(batches), -1)
+        return torch.where(turned, backwards, edges).view_as(batches), rivals
 
     def rows(self, batch: Batch) -> Tensor:
-        return torch.cat([batch[0][:, 0], batch[0][:, 2]])
+        edges, rivals = batch
+        return torch.cat([edges[:, 0], edges[:, 2], rivals])
 
     def slopes(self, model: Backend, batch: Batch, rows: Tensor, vectors: Tensor) -> Slopes:
-        heads, tails = vectors.chunk(2)
-        queries = model.ask(heads, batch[0][:, 1])
-        true, false = queries.each(tails).chunk(2)
+        anchors, answers, rivals = vectors.chunk(3)
+        queries = model.ask(anchors, batch[0][:, 1])
+        true, false = queries.each(answers), queries.each(rivals)
         if self._recipe.loss == "margin":
             loss = margin_loss(true, false, self._recipe.margin)
         else:

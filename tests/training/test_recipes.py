@@ -4,11 +4,13 @@ import torch
 
 import kgcomplete
 from kgcomplete.backends import SimplePlus
-from kgcomplete.graph.edges import Adjacency, forward_edges
+from kgcomplete.graph.edges import Adjacency, as_facts, forward_edges
 from kgcomplete.training import tuning
-from kgcomplete.training.recipes import Shape, choose_recipe
+from kgcomplete.training.objectives import OneAgainstOne
+from kgcomplete.training.recipes import Shape, choose_recipe, paper_recipe
 from kgcomplete.training.sampling import Corrupter
 from kgcomplete.training.trainer import Trainer
+from kgcomplete.training.workers import Workers
 from tests.backends.test_guarantee import order_of
 from tests.graphs import firms, hide
 
@@ -21,6 +23,16 @@ def test_bernoulli_negatives_are_false_and_mostly_replace_the_end_with_one_answe
     assert not true.contains(false.numpy()).any()
     assert ((false != edges).sum(dim=1) == 1).all()
     assert (false[:, 2] != edges[:, 2]).float().mean() == pytest.approx(10 / 11, abs=0.03)
+
+
+def test_a_fact_and_its_negative_share_a_query_whichever_end_is_replaced():
+    facts = np.array([(person, person % 2, 100 + person % 10) for person in range(128)])
+    true, recipe = Adjacency(facts, 128, 2), paper_recipe("simple+", len(facts))
+    objective = OneAgainstOne(facts, true, recipe, Workers(torch.device("cpu")))
+    [edges], [rivals] = map(torch.Tensor.numpy, objective.epoch(torch.Generator().manual_seed(0)))
+    assert sorted(as_facts(edges).tolist()) == facts.tolist()
+    assert 0.3 < np.mean(edges[:, 1] % 2) < 0.7
+    assert not true.contains(np.column_stack([edges[:, :2], rivals])).any()
 
 
 def test_with_deltas_a_child_is_its_parent_less_its_own_delta():

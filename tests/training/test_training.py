@@ -9,8 +9,8 @@ import kgcomplete
 from kgcomplete.formats.reading import read_graph
 from kgcomplete.graph.edges import forward_edges
 from kgcomplete.logic.ontology import Ontology
-from kgcomplete.training import recipes
-from kgcomplete.training.losses import sampled_softmax_gradients
+from kgcomplete.training import recipes, run
+from kgcomplete.training.losses import margin_loss, sampled_softmax_gradients
 from kgcomplete.training.sampling import NegativeSampler, shuffle
 from kgcomplete.training.split import Splitter
 from tests.graphs import firms, hide
@@ -30,6 +30,13 @@ def test_the_written_out_gradient_is_that_of_cross_entropy():
         true, negative.clone(), log_chance, torch.tensor([2, 0]), torch.tensor([0, 4])
     )
     torch.testing.assert_close(written, torch.autograd.grad(loss, [true, negative]))
+
+
+def test_the_margin_lies_between_distances_and_a_perfect_fit_has_a_slope():
+    true = torch.tensor([-9.0, -1.0, 0.0], requires_grad=True)
+    loss = margin_loss(true, torch.tensor([-4.0, -16.0, -0.25]), margin=1.0)
+    assert loss.item() == pytest.approx((1 + 3 - 2) + 0 + (1 + 0 - 0.5), abs=0.01)
+    assert torch.autograd.grad(loss, true)[0].isfinite().all()
 
 
 def test_negatives_are_distinct_and_drawn_as_often_as_the_correction_assumes():
@@ -73,6 +80,20 @@ def test_the_backend_that_validates_better_is_kept():
     best = {name: max(mrr for *_, mrr in curve) for name, curve in validation.curves.items()}
     assert best.keys() == {"transint", "simple+"}
     assert best[validation.backend] == max(best.values()) > 0.4
+
+
+def test_on_a_large_graph_the_race_and_the_rounds_end_while_validation_still_rises(monkeypatch):
+    stated, hidden = hide(firms())
+    monkeypatch.setattr(recipes, "FACTS_IN_ROUNDS", 0)
+    monkeypatch.setattr(run, "ROUND_STEPS", (2, 2))
+    monkeypatch.setattr(run, "MIN_GAIN", -1)
+    monkeypatch.setattr(run, "GRACE", 1000)
+    settings = kgcomplete.Settings(dim=16, device="cpu")
+    validation = kgcomplete.fit(stated, valid=hidden, settings=settings).summary.validation
+    steps = recipes.MIN_EPOCHS * math.ceil(len(stated) / 128)
+    for name, cost in ("simple+", 1), ("transint", recipes.TRANSINT_COST):
+        share = 1 if name == validation.backend else run.RACE_SHARE
+        assert 0 <= validation.curves[name][-1][0] - steps * share / cost < 2
 
 
 def test_training_that_diverges_saves_nothing(tmp_path, monkeypatch):
