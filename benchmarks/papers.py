@@ -216,6 +216,7 @@ def shares(bench: Bench) -> None:
             curves[label].append(bench.ranking(f"{share:.0%} {label}", model, name)["hits@1"])
     for label, curve in curves.items():
         plt.plot([100 * share for share in SHARES], curve, marker="o", label=label)
+        print(f"{label}, hits@1:", *(f"{hits:.3f}" for hits in curve))
     plt.legend()
     bench.save("papers-shares", xlabel="% of the training triples", ylabel="filtered hits@1")
 
@@ -223,17 +224,14 @@ def shares(bench: Bench) -> None:
 def losses(bench: Bench) -> None:
     """SimplE+'s Figure 2: the loss on Sport after each epoch, from the same start."""
     name, everything = "nell-sport", read_set(bench.data / "nell-sport")
-    plain, ruled = (
-        bench.fitted(
-            f"sport-1.0-{rules}", name, rules, everything, backend="simple+"
-        ).predictor.learned
-        for rules in (False, True)
-    )
-    recipe = paper_recipe(SimplePlus.name, len(plain.facts))
-    for label, learned in ("without rules", plain), ("with rules", ruled):
+    for rules in (False, True):
+        model = bench.fitted(f"sport-1.0-{rules}", name, rules, everything, backend="simple+")
+        label, learned = f"{'with' if rules else 'without'} rules", model.predictor.learned
+        stated = learned.numbering.encode_known(model.graph.triples)
         backend = learned.backend.resized(len(learned.backend.entities), learned.backend.order)
-        trainer, curve = Trainer(backend, recipe, torch.device("cpu"), seed=0), []
-        trainer.use(plain.facts, learned.facts)
+        recipe, curve = paper_recipe(SimplePlus.name, len(stated)), []
+        trainer = Trainer(backend, recipe, torch.device("cpu"), seed=0)
+        trainer.use(stated, learned.facts)
         true, rivals = trainer.objective.epoch(torch.Generator().manual_seed(1 << 20))
         false = torch.cat([true[..., :2], rivals[..., None]], dim=2)
         for _ in range(LOSS_EPOCHS):
