@@ -27,7 +27,7 @@ class Settings:
     dim: int | None = None
     """Numbers per entity."""
     epochs: int | None = None
-    """By default, training stops when validation levels off."""
+    """By default, training stops when validation levels off, or sooner on a large graph."""
     time_limit: float | None = None
     """Seconds for the whole fit."""
     seed: int = 0

@@ -34,7 +34,8 @@ def fit(
         int | None, Option(help="Numbers per entity. By default, as suits the graph.")
     ] = None,
     epochs: Annotated[
-        int | None, Option(help="Passes over the facts. By default, until validation levels off.")
+        int | None,
+        Option(help="Passes over the facts. By default, set by validation and graph size."),
     ] = None,
     time_limit: Annotated[
         float | None, Option(metavar="SECONDS", help="Aim to be done in this time.")

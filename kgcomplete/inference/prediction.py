@@ -18,6 +18,8 @@ def answer_queries(
     predictor: Predictor | None, known: Findings, queries: Ints, top: int
 ) -> Findings:
     """Up to `top` answers per query, from the `known` triples and then from the model."""
+    # The queries that are repeated most tend to have many answers, and so to cost the most.
+    queries, asked = np.unique(queries, axis=0, return_inverse=True)
     query, row = _matching(known.triples, queries)
     found, order_within = known[row], np.zeros(len(row))
     if predictor:
@@ -30,7 +32,8 @@ def answer_queries(
         )
         query, order_within = np.append(query, guessed_query), np.append(order_within, strength)
     order = np.lexsort((-order_within, found.origin == Origin.PREDICTED, query))
-    return found[order[place_in_run(query[order]) < top]]
+    best = order[place_in_run(query[order]) < top]
+    return found[best[matches(query[best], asked.ravel())[1]]]
 
 
 def _matching(triples: Ints, queries: Ints) -> tuple[Ints, Ints]:

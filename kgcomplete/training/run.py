@@ -95,6 +95,11 @@ class Run:
         levelled_off = bool(earlier) and self.mrr < max(earlier) + self._min_gain
         return levelled_off or self.spent >= 1 or len(self.curve) >= MAX_ROUNDS
 
+    @property
+    def is_racing(self) -> bool:
+        """Whether it may take more rounds before the winner is chosen."""
+        return not self.finished and self.spent < RACE_SHARE
+
     def advance(self, deadline: float) -> None:
         """Train for a round, then validate."""
         started, trainer, steps = time.monotonic(), self.trainer, self._round_steps
@@ -128,11 +133,10 @@ def race(
     runs = list(runs)
     while True:
         now = runs[0].trainer.workers.now()
-        waiting = [run for run in runs if not run.finished]
         leader = max(runs, key=lambda run: run.mrr)
-        if len(runs) > 1 and not (waiting := [run for run in waiting if run.spent < RACE_SHARE]):
-            runs = [leader]
-            continue
+        waiting = [run for run in runs if run.is_racing]
+        if len(runs) == 1 or not waiting:
+            runs, waiting = [leader], [] if leader.finished else [leader]
         run = min(waiting, key=lambda run: len(run.curve), default=None)
         if run is None or (run.curve and now > deadline):
             return leader
@@ -148,5 +152,5 @@ def race(
 def _can_win(run: Run, leader: Run) -> bool:
     if len(run.curve) < GRACE:
         return True
-    closing_speed = run.gain - (0 if leader.finished or leader.spent >= RACE_SHARE else leader.gain)
+    closing_speed = run.gain - (leader.gain if leader.is_racing else 0)
     return not run.finished and leader.mrr - run.mrr < GRACE * closing_speed

@@ -30,3 +30,12 @@ def test_a_sparse_graph_keeps_weaker_rules(monkeypatch):
     rules = path_rules.learn_path_rules(graph, np.random.default_rng(0))
     assert rules.lengths().max() > 3
     assert 0.1 <= rules.confidence.min() < 0.3
+
+
+def test_queries_are_answered_in_their_order_and_as_often_as_they_are_asked(model):
+    queries = [("person9a", "knows", "?"), ("?", "works_for", "firm1"), ("person1a", "?", "firm1")]
+    queries = [*queries, queries[0], queries[2]]
+    together = model.predict_many([model.query(*query) for query in queries], top=3)
+    alone = [fact[:3] for query in queries for fact in model.predict(*query, top=3)]
+    assert [fact[:3] for fact in together] == alone
+    assert len(model.predict_many([])) == 0
