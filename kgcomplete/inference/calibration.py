@@ -6,7 +6,8 @@ held out, a guess with odds `o` of being held out is true with chance `m * o` (E
 The surest guesses bound `m`: where half of them were held out, at most the other half are missing.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -76,9 +77,25 @@ def calibrate(
     # A hurried fit lowers its rates by up to one standard error of a bin.
     doubt = (1 - coverage) / np.sqrt(_hits_per_bin(is_true))
     if is_part_of_graph:
-        return Calibration(knots, np.log(rates / (1 - rates)) - doubt, np.log(missing + 1e-3))
-    # The user's own validation facts are not in the graph, so they are gaps too.
-    return Calibration(knots, np.log(rates) - doubt, np.log1p(missing))
+        level_of, factors = _log_odds, np.log(missing + 1e-3)
+    else:  # The user's own validation facts are not in the graph, so they are gaps too.
+        level_of, factors = np.log, np.log1p(missing)
+    shared = Calibration(knots, level_of(rates) - doubt, factors)
+    likely = np.flatnonzero(confidence_of(shared.strength(verdicts, relations)) > 0.5)
+    count, promised, hits = (
+        np.bincount(relations[likely], weights, relation_count)
+        for weights in (None, np.interp(verdicts[likely], knots, rates), is_true[likely])
+    )
+    # A relation whose likely guesses fall short of the curve, beyond doubt, is marked down so far.
+    rows = np.flatnonzero(count)
+    promised = promised[rows] / count[rows]
+    kept = np.minimum(_wilson(hits[rows] / count[rows], count[rows], 1.0), promised)
+    factors[rows] += level_of(kept) - level_of(promised)
+    return replace(shared, factors=factors)
+
+
+def _log_odds(rates: Floats) -> Floats:
+    return np.log(rates / (1 - rates))
 
 
 def _hits_per_bin(is_true: Bools) -> int:
@@ -96,7 +113,11 @@ def _hit_rates(verdicts: Floats, is_true: Bools) -> tuple[Floats, Floats]:
     centres = np.log(
         np.bincount(bins, weights=np.exp(verdicts.clip(-60, 60).astype(float))) / sizes
     )
-    rates = isotonic_regression((hits + 1e-3) / (sizes + 1), weights=sizes, increasing=False).x
+    fitted = isotonic_regression((hits + 1e-3) / (sizes + 1), weights=sizes, increasing=False)
+    rates, blocks, weights = fitted.x, fitted.blocks, fitted.weights
+    # Nothing above the first block evens out its luck, so it must stand clear of the second.
+    if len(weights) > 1 and _wilson(rates[0], weights[0], -2.0) < rates[blocks[1]]:
+        rates[: blocks[2]] = np.average(rates[blocks[:2]], weights=weights[:2])
     return centres[::-1].copy(), rates[::-1].copy()
 
 
@@ -119,12 +140,15 @@ def _missing_per_held_out(
 
 def _missing_overall(is_true: Bools, usual: float, largest: float) -> float:
     hits = np.cumsum(is_true)
-    quarter, half = np.searchsorted(hits, [hits[-1] / 4, hits[-1] / 2]) + 1
-    surest, next_surest = is_true[:quarter].mean(), is_true[quarter:half].mean()
+    ends = np.searchsorted(hits, hits[-1] * np.array([0.25, 0.5, 0.75])) + 1
+    rates = [part.mean() for part in np.split(is_true, ends)[:3]]
     # A hit rate that stays level over half of the hits has reached its ceiling: all are true.
-    is_level = hits[-1] >= MIN_LEVEL_HITS and next_surest >= LEVEL * surest
-    bound = _misses_per_hit(surest)
-    return min(bound, largest if is_level and bound < largest * LEEWAY else usual)
+    # The surest quarter may lie above that, where the judge can tell what was held out.
+    is_level = hits[-1] >= MIN_LEVEL_HITS and any(
+        later >= LEVEL * rate and _misses_per_hit(rate) < largest * LEEWAY
+        for rate, later in pairwise(rates)
+    )
+    return min(_misses_per_hit(rates[0]), largest if is_level else usual)
 
 
 def _misses_per_hit(rate: float) -> float:

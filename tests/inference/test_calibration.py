@@ -42,3 +42,24 @@ def test_one_complete_relation_does_not_lower_the_confidence_of_the_others():
     verdicts = np.repeat([5.0, 0, -9], [300, 2000, 20_000]) - np.arange(len(relations)) * 1e-6
     fitted = calibrate(verdicts, is_held_out, relations, 2, 0.1, is_part_of_graph=True)
     assert confidence_of(fitted.strength(verdicts, relations))[400:2000].min() > 0.9
+
+
+@pytest.mark.parametrize(("one_in", "is_trusted"), [((3, 3.8, 3.8), True), ((3, 3.8, 6), False)])
+def test_a_level_below_the_surest_guesses_shows_that_much_is_missing(one_in, is_trusted):
+    # Each quarter has 500 hits, evenly spread among its guesses.
+    quarters = [np.diff(np.arange(int(500 * n) + 1) // n) > 0 for n in (*one_in, 50)]
+    is_held_out = np.concatenate(quarters)
+    verdicts, relations = -np.linspace(0, 9, len(is_held_out)), np.zeros(len(is_held_out), int)
+    fitted = calibrate(verdicts, is_held_out, relations, 1, 0.1, is_part_of_graph=True)
+    assert (confidence_of(fitted.strength(verdicts, relations))[500] > 0.8) == is_trusted
+
+
+def test_a_relation_whose_guesses_fall_short_of_the_shared_curve_is_trusted_less():
+    # The judge is surest of relation 1, but a quarter of those guesses are false.
+    relations = np.repeat([0, 1, 0], [20_000, 2000, 20_000])
+    is_held_out = np.concatenate([np.arange(20_000) % 2, np.arange(2000) % 8 < 3, np.zeros(20_000)])
+    verdicts = np.repeat([0.0, 1, -9], [20_000, 2000, 20_000]) - np.arange(len(relations)) * 1e-6
+    fitted = calibrate(verdicts, is_held_out > 0, relations, 2, 0.1, is_part_of_graph=True)
+    confidence = confidence_of(fitted.strength(verdicts, relations))
+    assert confidence[:19_000].min() > 0.85
+    assert confidence[20_000:22_000] == pytest.approx(0.75, abs=0.06)
