@@ -76,26 +76,20 @@ def calibrate(
     missing = _missing_per_held_out(is_true, relations, relation_count, held_out_ratio)
     # A hurried fit lowers its rates by up to one standard error of a bin.
     doubt = (1 - coverage) / np.sqrt(_hits_per_bin(is_true))
-    if is_part_of_graph:
-        level_of, factors = _log_odds, np.log(missing + 1e-3)
-    else:  # The user's own validation facts are not in the graph, so they are gaps too.
-        level_of, factors = np.log, np.log1p(missing)
+    # The user's own validation facts are not in the graph, so they are gaps too.
+    factors = np.log(missing + 1e-3) if is_part_of_graph else np.log1p(missing)
+
+    def level_of(rate: Floats) -> Floats:
+        return np.log(rate / (1 - rate) if is_part_of_graph else rate)
+
     shared = Calibration(knots, level_of(rates) - doubt, factors)
     likely = np.flatnonzero(confidence_of(shared.strength(verdicts, relations)) > 0.5)
-    count, promised, hits = (
-        np.bincount(relations[likely], weights, relation_count)
-        for weights in (None, np.interp(verdicts[likely], knots, rates), is_true[likely])
-    )
-    # A relation whose likely guesses fall short of the curve, beyond doubt, is marked down so far.
-    rows = np.flatnonzero(count)
-    promised = promised[rows] / count[rows]
-    kept = np.minimum(_wilson(hits[rows] / count[rows], count[rows], 1.0), promised)
-    factors[rows] += level_of(kept) - level_of(promised)
+    for relation, rows in groups(relations[likely]):
+        # If its likely guesses fall short of the curve, a relation is marked down by that much.
+        promised = np.interp(verdicts[likely[rows]], knots, rates).mean()
+        at_most = _wilson(is_true[likely[rows]].mean(), np.array(len(rows)), 1.0)
+        factors[relation] += level_of(np.minimum(at_most, promised)) - level_of(promised)
     return replace(shared, factors=factors)
-
-
-def _log_odds(rates: Floats) -> Floats:
-    return np.log(rates / (1 - rates))
 
 
 def _hits_per_bin(is_true: Bools) -> int:
