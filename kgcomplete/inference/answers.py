@@ -22,11 +22,10 @@ class Answers:
 def rate_shortlists(predictor: Predictor, anchors: Ints, roles: Ints, at_least: int = 0) -> Answers:
     """Each query's shortlist, the stranger included, as the second stage rates it."""
     order = np.lexsort((anchors, roles))
-    size = max(candidates.SHORTLIST, at_least)
     queries, edges = [order[:0]], [no_triples()]
     strengths: list[Floats] = [np.empty(0)]
     for found in candidates.for_ranking(
-        predictor.evidence, predictor.known, anchors[order], roles[order], size
+        predictor.evidence, predictor.known, anchors[order], roles[order], at_least
     ):
         queries.append(order[found.query])
         edges.append(found.edges)

@@ -83,13 +83,15 @@ def calibrate(
         return np.log(rate / (1 - rate) if is_part_of_graph else rate)
 
     shared = Calibration(knots, level_of(rates) - doubt, factors)
-    likely = np.flatnonzero(confidence_of(shared.strength(verdicts, relations)) > 0.5)
+    likely = confidence_of(shared.strength(verdicts, relations)) > 0.5
+    promised, hits = np.interp(verdicts[likely], knots, rates), is_true[likely]
+    marks = np.zeros(relation_count)
     for relation, rows in groups(relations[likely]):
         # If its likely guesses fall short of the curve, a relation is marked down by that much.
-        promised = np.interp(verdicts[likely[rows]], knots, rates).mean()
-        at_most = _wilson(is_true[likely[rows]].mean(), np.array(len(rows)), 1.0)
-        factors[relation] += level_of(np.minimum(at_most, promised)) - level_of(promised)
-    return replace(shared, factors=factors)
+        at_most = _wilson(hits[rows].mean(), np.array(len(rows)), 1.0)
+        expected = promised[rows].mean()
+        marks[relation] = level_of(np.minimum(at_most, expected)) - level_of(expected)
+    return replace(shared, factors=factors + marks)
 
 
 def _hits_per_bin(is_true: Bools) -> int:

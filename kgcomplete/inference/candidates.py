@@ -47,11 +47,11 @@ class Candidates:
 
 
 def for_ranking(
-    evidence: Evidence, known: Adjacency, anchors: Ints, roles: Ints, size: int = SHORTLIST
+    evidence: Evidence, known: Adjacency, anchors: Ints, roles: Ints, at_least: int = 0
 ) -> Iterator[Candidates]:
     """Shortlists drawn from all entities. The stranger is on each."""
     entities = np.flatnonzero(evidence.graph.degree)
-    sizes = np.maximum(size, _sizes(evidence, anchors, roles, SHORTLIST, MAX_SHORTLIST))
+    sizes = np.maximum(at_least, _sizes(evidence, anchors, roles, SHORTLIST, MAX_SHORTLIST))
     query, answer = _best_by_backend(evidence, known, anchors, roles, sizes, entities)
     query = np.append(query, np.arange(len(anchors)))
     answer = np.append(answer, np.full(len(anchors), known.entity_count - 1))
