@@ -1,7 +1,8 @@
 """The tables and figures of the TransINT and SimplE+ papers, from `--recipe paper`.
 
     pip install ".[bench]"
-    python benchmarks/papers.py DATA [PART...] [--work FOLDER] [--device cuda] [--epochs N]
+    python benchmarks/papers.py DATA [PART...] [--work FOLDER] [--device cuda]
+        [--epochs N] [--dim N]
 
 DATA holds `benchmarks/<set>/`. FOLDER gets the figures, and keeps the models for a second run.
 Every ranking is by the embedding alone.
@@ -265,8 +266,11 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("papers"))
     parser.add_argument("--device", default="auto")
     parser.add_argument("--epochs", type=int, help="in place of stopping on validation")
+    parser.add_argument("--dim", type=int, help="in place of the recipe's")
     arguments = parser.parse_args()
-    settings = kgcomplete.Settings(recipe="paper", device=arguments.device, epochs=arguments.epochs)
+    settings = kgcomplete.Settings(
+        recipe="paper", device=arguments.device, epochs=arguments.epochs, dim=arguments.dim
+    )
     arguments.work.mkdir(exist_ok=True)
     for part in arguments.parts or PARTS:
         PARTS[part](Bench(arguments.data / "benchmarks", arguments.work, settings))
