@@ -71,4 +71,5 @@ class Backend(nn.Module, ABC):
 
     def score(self, edges: Tensor) -> Tensor:
         """The score of each (anchor, role, answer)."""
-        return self.ask(self.entities[edges[:, 0]], edges[:, 1]).each(self.entities[edges[:, 2]])
+        anchors, answers = (self.entities.index_select(0, edges[:, end]) for end in (0, 2))
+        return self.ask(anchors, edges[:, 1]).each(answers)

@@ -11,9 +11,9 @@ from kgcomplete.graph.arrays import Floats, Ints
 from kgcomplete.graph.edges import Adjacency
 
 CHUNK_CELLS = 1 << 21
-CHUNK_ROWS = 1 << 13
+CHUNK_ROWS = 1 << 12
 # Every chunk reads the whole entity table, which must be shared among enough queries.
-MIN_CHUNK_ROWS = 256
+MIN_CHUNK_ROWS = 512
 MAX_CHUNK_CELLS = 1 << 26
 ROUGH_CELLS = 1 << 20
 BLOCK_CELLS = 1 << 22
