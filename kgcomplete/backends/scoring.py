@@ -43,7 +43,9 @@ def answer_scores(
 
     `rough` scores come from products in bfloat16, and are good enough to draw up a shortlist.
     """
-    table = backend.entities if answers is None else backend.entities[on_device(backend, answers)]
+    table = backend.entities
+    if answers is not None:
+        table = table.index_select(0, on_device(backend, answers))
     size = min(max(CHUNK_CELLS // len(table), MIN_CHUNK_ROWS), CHUNK_ROWS)
     size = max(min(size, MAX_CHUNK_CELLS // len(table)), 1)
     # A bfloat16 kernel is compiled for each shape, which only a large product repays.
