@@ -52,7 +52,8 @@ class Bench:
         self, label: str, name: str, rules: bool, facts: Sequence[Triple] = (), **settings: Any
     ) -> kgcomplete.Model:
         """A model of a set's train file, or of `facts` in its place."""
-        folder, path = self.data / name, self.work / label
+        folder = self.data / name
+        path = self.work / f"{label}-epochs-{self.settings.epochs}-dim-{self.settings.dim}"
         if (path / "model.safetensors").exists():
             return kgcomplete.load(path)
         valid = folder / "valid.tsv.gz"
